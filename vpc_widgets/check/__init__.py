@@ -1,0 +1,1 @@
+"""The statistics of a VPC, on arrays. Knows nothing of tables, plots or widgets."""

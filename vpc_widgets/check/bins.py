@@ -1,0 +1,60 @@
+"""Which observations fall in which bin."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vpc_widgets import text
+from vpc_widgets.arguments import Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """The non-empty bins of one stratum, in order."""
+
+    lower: Floats
+    upper: Floats
+    centre: Floats  # the median x of the bin's observations: where its summaries are drawn
+    single_x: tuple[bool, ...]  # whether all of the bin's observations share one x
+    members: tuple[Integers, ...]  # positions in the data; empty where only summaries are known
+
+    @classmethod
+    def assign(cls, x: Floats, edges: ArrayLike, rows: Integers | None = None) -> Self:
+        """Bins are [lower, upper), the last one closed. `rows` limits them to one stratum."""
+        edges = np.asarray(edges, dtype=float)
+        rows = np.arange(x.size) if rows is None else rows
+        rows = rows[np.argsort(x[rows], kind="stable")]
+        ordered = x[rows]
+        cuts = np.searchsorted(ordered, edges)
+        cuts[-1] = np.searchsorted(ordered, edges[-1], side="right")
+        filled = np.diff(cuts) > 0
+        starts, stops = cuts[:-1][filled], cuts[1:][filled]
+        return cls(
+            lower=edges[:-1][filled],
+            upper=edges[1:][filled],
+            centre=(ordered[(starts + stops - 1) // 2] + ordered[(starts + stops) // 2]) / 2,
+            single_x=tuple((ordered[starts] == ordered[stops - 1]).tolist()),
+            members=tuple(rows[start:stop] for start, stop in pairwise(cuts) if stop > start),
+        )
+
+    @classmethod
+    def without_data(cls, edges: ArrayLike) -> Self:
+        edges = np.asarray(edges, dtype=float)
+        lower, upper = edges[:-1], edges[1:]
+        return cls(lower, upper, (lower + upper) / 2, (False,) * lower.size, (np.arange(0),) * lower.size)
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    @property
+    def n(self) -> Integers:
+        return np.array([rows.size for rows in self.members], dtype=int)
+
+    def name(self, index: int) -> str:
+        """Such as "8–12", or "24" where every observation in the bin is at 24."""
+        if self.single_x[index]:
+            return text.number(self.centre[index], 4)
+        return text.span(self.lower[index], self.upper[index], 4)

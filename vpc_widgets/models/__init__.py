@@ -1,0 +1,1 @@
+"""Residual error, PK models, designs and simulation. Needs numpy and scipy only."""

@@ -1,0 +1,109 @@
+"""Residual error: how an observation Y scatters around one individual's prediction F."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vpc_widgets import arguments
+from vpc_widgets.arguments import Floats
+
+
+def normal_quantile(quantile: float) -> float:
+    return NormalDist().inv_cdf(arguments.probability("quantile", quantile))
+
+
+def _special() -> Any:
+    # Imported late: most lessons never need it, and it slows their first plot.
+    from scipy import special
+
+    return special
+
+
+class ErrorModel(ABC):
+    """Methods take a number or an array `f`, and give back the same."""
+
+    @abstractmethod
+    def apply(self, f: Floats, z: Any) -> Floats:
+        """Observations from predictions `f` and standard normal draws `z`. Rises with `z`."""
+
+    @abstractmethod
+    def sd(self, f: ArrayLike) -> Any:
+        """The SD of Y, given F."""
+
+    @abstractmethod
+    def prob_negative(self, f: ArrayLike) -> Any:
+        """P(Y < 0), given F."""
+
+    def quantile(self, quantile: float, f: ArrayLike) -> Any:
+        """The conditional quantile of Y, given F."""
+        return self.apply(arguments.finite_array("f", f), normal_quantile(quantile))[()]
+
+
+@dataclass(frozen=True)
+class ResidualError(ErrorModel):
+    """Y = F(1 + εp) + εa, where `additive` and `proportional` are the SDs of εa and εp.
+
+    `correlation` is that of εa with εp; at 1 the SD is a + bF, the other "combined" form.
+    `degrees_of_freedom` swaps the normal shape for a Student t of the same SD.
+    """
+
+    additive: float = 0.0
+    proportional: float = 0.0
+    correlation: float = 0.0
+    degrees_of_freedom: float | None = None
+
+    def __post_init__(self) -> None:
+        # Plain floats keep single-precision predictions in single precision.
+        for name in ("additive", "proportional"):
+            object.__setattr__(self, name, arguments.standard_deviation(name, getattr(self, name)))
+        arguments.within("correlation", self.correlation, -1, 1)
+        freedom = self.degrees_of_freedom
+        if freedom is not None and arguments.finite("degrees_of_freedom", freedom) <= 2:
+            raise ValueError(f"degrees_of_freedom={freedom:g} leaves no finite SD. Give more than 2.")
+
+    def _sd(self, f: Floats) -> Floats:
+        variance = np.square(self.proportional * f)
+        variance += self.additive**2
+        if self.correlation:
+            variance = np.maximum(variance + 2 * self.correlation * self.additive * self.proportional * f, 0)
+        return np.sqrt(variance)
+
+    def apply(self, f: Floats, z: Any) -> Floats:
+        if freedom := self.degrees_of_freedom:
+            z = _special().stdtrit(freedom, _special().ndtr(np.float64(z))) * np.sqrt(1 - 2 / freedom)
+        return f + self._sd(f) * z
+
+    def sd(self, f: ArrayLike) -> Any:
+        return self._sd(arguments.finite_array("f", f))[()]
+
+    def prob_negative(self, f: ArrayLike) -> Any:
+        f = arguments.finite_array("f", f)
+        sd = self._sd(f)
+        score = np.divide(-f, sd, out=np.where(f < 0, np.inf, -np.inf), where=sd > 0)
+        if freedom := self.degrees_of_freedom:
+            return _special().stdtr(freedom, score / np.sqrt(1 - 2 / freedom))[()]
+        return _special().ndtr(score)[()]
+
+
+@dataclass(frozen=True)
+class LogScaleError(ErrorModel):
+    """Y = F·exp(ε), where `log_sd` is the SD of ε. F is the median of Y, not its mean."""
+
+    log_sd: float
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "log_sd", arguments.standard_deviation("log_sd", self.log_sd))
+
+    def apply(self, f: Floats, z: Any) -> Floats:
+        return f * np.exp(self.log_sd * z)
+
+    def sd(self, f: ArrayLike) -> Any:
+        variance = self.log_sd**2
+        return np.abs(arguments.finite_array("f", f)) * np.sqrt(np.exp(variance) * np.expm1(variance))
+
+    def prob_negative(self, f: ArrayLike) -> Any:
+        return (arguments.finite_array("f", f) < 0).astype(float)

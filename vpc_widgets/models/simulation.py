@@ -1,0 +1,46 @@
+"""Seeded simulation of whole studies, all replicates at once."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from vpc_widgets import arguments
+from vpc_widgets.arguments import Floats
+from vpc_widgets.models.design import Design
+from vpc_widgets.models.population import Model
+
+MAX_VALUES = 50_000_000
+MAX_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class Draws:
+    """Standard normal numbers, which a model only rescales. Single precision halves time and memory."""
+
+    eta: Floats  # parameters × replicates × subjects
+    epsilon: Floats  # replicates × samples
+
+    @classmethod
+    def new(cls, seed: int, replicates: int, parameters: int, subjects: int, samples: int) -> Self:
+        """A larger study with the same seed starts with the same subjects and samples."""
+        between, residual = np.random.default_rng(seed).spawn(2)
+        eta = between.standard_normal((subjects, replicates, parameters), np.float32)
+        epsilon = residual.standard_normal((samples, replicates), np.float32)
+        return cls(np.ascontiguousarray(eta.T), np.ascontiguousarray(epsilon.T))
+
+
+def simulate_values(model: Model, design: Design, replicates: int, seed: int) -> Floats:
+    """Simulated observations, as replicates × samples."""
+    samples = design.time.size
+    replicates = arguments.whole("replicates", replicates, 1, MAX_VALUES // samples)
+    seed = arguments.whole("seed", seed, 0, MAX_SEED)
+    draws = Draws.new(seed, replicates, len(model.typical), design.subjects, samples)
+    values = model.error.apply(model.individual_predictions(design, draws.eta), draws.epsilon)
+    if not np.isfinite(values).all():
+        sample = np.flatnonzero(~np.isfinite(values).all(axis=0))[0]
+        raise ValueError(
+            f"model gives NaN or infinity at time {design.time[sample]:g}. "
+            "Check its structure, and that its SDs are on the log scale."
+        )
+    return values
