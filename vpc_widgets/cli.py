@@ -1,0 +1,52 @@
+"""The `vpc-widgets` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .course.folder import DEFAULT_FOLDER, update_course
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        arguments.run(arguments)
+    except (OSError, ValueError) as error:
+        print(f"vpc-widgets: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """Each command sets `run`: a function of the arguments that raises OSError or ValueError to refuse."""
+    parser = argparse.ArgumentParser(
+        prog="vpc-widgets", description="Open the course on the visual predictive check in JupyterLab."
+    )
+    parser.add_argument(
+        "--dir", type=Path, default=DEFAULT_FOLDER, help="the folder for your lessons (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--port", type=_port, metavar="N", help="the port to use (default: 8888, or a free one near it)"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="print the address, and open no browser")
+    parser.set_defaults(run=_open_course)
+    return parser
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port. Give a whole number from 1 to 65535.")
+    return int(text)
+
+
+def _open_course(arguments: argparse.Namespace) -> None:
+    # Importing JupyterLab takes a second, which --help and other commands need not wait for.
+    from .course.lab import serve
+
+    folder = arguments.dir.expanduser().absolute()
+    for note in update_course(folder):
+        print(note)
+    serve(folder, port=arguments.port, open_browser=not arguments.no_browser)

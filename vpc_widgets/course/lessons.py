@@ -1,0 +1,13 @@
+"""The lessons that come with the package."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the lessons inside the package. In a checkout they lie beside it.
+LESSONS = _PACKAGE / "notebooks" if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent / "notebooks"
+FIRST_LESSON = "00-start-here.ipynb"
+
+
+def shipped_lessons() -> list[Path]:
+    """In the order of the course."""
+    return sorted(LESSONS.glob("*.ipynb"))

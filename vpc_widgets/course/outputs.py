@@ -1,0 +1,22 @@
+"""The outputs in a notebook, and how to tell those of the course's widgets and questions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+Json = dict[str, Any]
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+PICTURE = "image/png"
+SUMMARY = "text/plain"
+
+
+def outputs(notebook: Json) -> Iterator[tuple[Json, Json]]:
+    """Each output, after the cell that holds it."""
+    for cell in notebook["cells"]:
+        for output in cell.get("outputs", ()):
+            yield cell, output
+
+
+def course_outputs(notebook: Json) -> list[tuple[Json, Json]]:
+    """Those that a widget or a question of this package marked as its own."""
+    return [(cell, out) for cell, out in outputs(notebook) if out.get("metadata", {}).get("vpc_widgets")]
