@@ -1,0 +1,83 @@
+"""An axis with fixed limits. It places values itself, so both painters only ever draw linear scales."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vpc_widgets import text
+from vpc_widgets.arguments import Floats
+
+MOST_TICKS = 6
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    log: bool = False
+    ticks: tuple[float, ...] | None = None
+    tick_labels: tuple[str, ...] | None = None
+
+    @classmethod
+    def around(cls, label: str, values: ArrayLike, log: bool = False, margin: float = 0.06) -> Self:
+        """The axis that holds every value it can show, with a margin."""
+        shown = np.asarray(values, dtype=float)
+        shown = shown[np.isfinite(shown)]
+        shown = np.log10(shown[shown > 0]) if log else shown
+        low, high = (float(shown.min()), float(shown.max())) if shown.size else (0.0, 1.0)
+        pad = margin * ((high - low) or abs(high) or 1)
+        return (
+            cls(label, 10 ** (low - pad), 10 ** (high + pad), True)
+            if log
+            else cls(label, low - pad, high + pad)
+        )
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return (math.log10(self.low), math.log10(self.high)) if self.log else (self.low, self.high)
+
+    def at(self, fraction: float) -> float:
+        """The value that lies this far along the axis."""
+        low, high = self.limits
+        return self.value(low + fraction * (high - low))
+
+    def value(self, position: float) -> float:
+        return 10**position if self.log else position
+
+    def place(self, values: ArrayLike) -> Floats:
+        """Positions for `values`. What a log axis cannot show goes well below its foot."""
+        values = np.asarray(values, dtype=float)
+        if self.log:
+            values = np.log10(np.maximum(values, 1e-300))
+        low, high = self.limits
+        return np.clip(values, low - 3 * (high - low), high + 3 * (high - low))
+
+    def shows(self, values: Floats) -> np.ndarray:
+        return (values >= self.low) & (values <= self.high)
+
+    def marks(self) -> dict[float, str]:
+        """Each tick's position and label."""
+        values = self.ticks
+        if values is None:
+            values = _log_ticks(self.low, self.high) if self.log else _linear_ticks(self.low, self.high)
+        labels = self.tick_labels or [text.number(value, 8) for value in values]
+        return dict(zip(self.place(values).tolist(), labels, strict=True))
+
+
+def _linear_ticks(low: float, high: float) -> tuple[float, ...]:
+    decade = 10.0 ** math.floor(math.log10((high - low) / MOST_TICKS))
+    step = next(decade * m for m in (1, 2, 5, 10) if (high - low) / (decade * m) <= MOST_TICKS)
+    return tuple(step * k for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1))
+
+
+def _log_ticks(low: float, high: float) -> tuple[float, ...]:
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for multiples in ((1, 2, 5), (1, 3), (1,)):
+        ticks = tuple(v for p in powers for m in multiples if low <= (v := m * 10.0**p) <= high * (1 + 1e-9))
+        if len(ticks) <= MOST_TICKS:
+            break
+    return ticks[:: math.ceil(len(ticks) / MOST_TICKS)] if len(ticks) > 1 else _linear_ticks(low, high)

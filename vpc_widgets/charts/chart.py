@@ -1,0 +1,158 @@
+"""A chart as plain data. Coordinates are in the data's own units, and NaN leaves a gap."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vpc_widgets import text
+from vpc_widgets.arguments import Floats
+from vpc_widgets.charts.axis import Axis
+from vpc_widgets.charts.styles import Style
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """One curve, or one for each row of `y`. A style with a shape also marks the points."""
+
+    style: Style
+    x: ArrayLike
+    y: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The area between two curves, or between each pair of rows."""
+
+    style: Style
+    x: ArrayLike
+    lower: ArrayLike
+    upper: ArrayLike
+
+    @classmethod
+    def boxes(
+        cls, style: Style, left: ArrayLike, right: ArrayLike, lower: ArrayLike, upper: ArrayLike
+    ) -> Self:
+        left, right, lower, upper = (
+            np.reshape(side, (-1, 1)) for side in np.broadcast_arrays(left, right, lower, upper)
+        )
+        return cls(style, np.hstack([left, right]), lower, upper)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    style: Style
+    x: ArrayLike
+    y: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Handles(Points):
+    """Points that can be dragged along one axis. Each sets the control named for it."""
+
+    controls: Sequence[str]
+    along: Literal["x", "y"] = "y"
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    style: Style
+    x: ArrayLike
+    y: ArrayLike
+    texts: Sequence[str]
+    align: Literal["start", "middle", "end"] = "middle"
+
+
+Mark = Line | Band | Points | Labels
+
+
+@dataclass(frozen=True, eq=False)
+class Strips:
+    """Unseen columns of the plot. Pointing at one shows its tip, and a click sets `control` to its value."""
+
+    left: ArrayLike
+    right: ArrayLike
+    tip: Callable[[int], str]
+    control: str | None = None
+    values: Sequence[object] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]  # painted in order
+    strips: Strips | None = None
+    weight: float = 1.0  # its share of the row's width
+
+    def adding(self, *marks: Mark, behind: Iterable[Mark] = ()) -> Self:
+        return replace(self, marks=(*behind, *self.marks, *marks))
+
+    def place(self, x: ArrayLike, *ys: ArrayLike) -> list[Floats]:
+        """Flat positions on the axes, with a gap between rows."""
+        arrays = np.broadcast_arrays(self.x.place(x), *map(self.y.place, ys))
+        if arrays[0].ndim < 2:
+            return [np.ravel(array) for array in arrays]
+        gap = np.full((len(arrays[0]), 1), np.nan)
+        return [np.hstack([array, gap]).ravel() for array in arrays]
+
+
+def across(style: Style, axis: Axis, y: float) -> Line:
+    return Line(style, [axis.low, axis.high], [y, y])
+
+
+def upright(style: Style, x: ArrayLike, axis: Axis) -> Line:
+    return Line(style, np.reshape(x, (-1, 1)), [[axis.low, axis.high]])
+
+
+def histogram(style: Style, values: Floats, axis: Axis, bars: int = 40) -> Band:
+    """Scaled so that the tallest bar is 1, which keeps the axis still however many values there are."""
+    counts, edges = np.histogram(values, bars, (axis.low, axis.high))
+    return Band(style, np.repeat(edges, 2)[1:-1], 0, np.repeat(counts / max(1, counts.max()), 2))
+
+
+def curve_strips(axis: Axis, tip: Callable[[float], str], at: ArrayLike) -> Strips:
+    """Tips for a smooth curve, one around each x in `at`."""
+    at = np.asarray(at, dtype=float)
+    edges = np.r_[axis.low, (at[1:] + at[:-1]) / 2, axis.high]
+    return Strips(edges[:-1], edges[1:], lambda index: tip(float(at[index])))
+
+
+def legend(charts: Iterable[Chart]) -> list[Mark]:
+    """The first mark with each label."""
+    first: dict[str, Mark] = {}
+    for chart in charts:
+        for mark in chart.marks:
+            if mark.style.label:
+                first.setdefault(mark.style.label, mark)
+    return list(first.values())
+
+
+def unseen(charts: Iterable[Chart]) -> str:
+    """What the axes cannot show, so that nothing vanishes without a word."""
+    not_positive = beyond = 0
+    cut = False
+    for chart in charts:
+        for mark in chart.marks:
+            if isinstance(mark, Band):
+                cut |= chart.y.log and bool(np.any(np.less_equal(mark.lower, 0)))
+            elif isinstance(mark, Line | Points) and mark.style.shape not in (None, "ring"):
+                y = np.asarray(mark.y, dtype=float)
+                y = y[~chart.y.shows(y) & ~np.isnan(y)]
+                impossible = int((y <= 0).sum()) if chart.y.log else 0
+                not_positive += impossible
+                beyond += y.size - impossible
+            elif isinstance(mark, Line):
+                cut |= chart.y.log and bool(np.any(np.less_equal(mark.y, 0)))
+    parts = [
+        f"{text.count(not_positive, 'point')} at or below zero" if not_positive else "",
+        "the part of a band or curve at or below zero" if cut else "",
+    ]
+    notes = [
+        f"A log axis cannot show {text.listed(filter(None, parts))}." if any(parts) else "",
+        f"{text.count(beyond, 'point')} off the scale." if beyond else "",
+    ]
+    return " ".join(filter(None, notes))

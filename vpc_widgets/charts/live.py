@@ -1,0 +1,144 @@
+"""Paints a chart with bqplot. Marks are made once, and only what changed is sent to the browser."""
+
+import html
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import bqplot
+import ipywidgets
+import numpy as np
+
+from vpc_widgets.charts import live_marks
+from vpc_widgets.charts.axis import Axis
+from vpc_widgets.charts.chart import Chart, Handles, Mark
+
+MARGIN = {"top": 26, "bottom": 44, "left": 52, "right": 12}
+PANEL_PIXELS = 270  # narrower panels wrap to the next row
+
+
+class LiveChart:
+    """`set_control(name, value)` hears of clicks and drags."""
+
+    def __init__(self, chart: Chart, set_control: Callable[[str, Any], None]) -> None:
+        self._set_control = set_control
+        self._marks: dict[object, bqplot.Mark] = {}
+        self._handles: dict[bqplot.Mark, Handles] = {}
+        self._held: tuple[bqplot.Mark, int] | None = None
+        self._chart = chart
+        self._tip = ipywidgets.HTML(_dom_classes=["vw-tip"])
+        self._scales = {
+            name: bqplot.LinearScale(allow_padding=False, **_scale(axis))
+            for name, axis in (("x", chart.x), ("y", chart.y))
+        }
+        self.figure = bqplot.Figure(
+            title=chart.title,
+            marks=self._painted(),
+            axes=[
+                bqplot.Axis(
+                    scale=self._scales["x"], grid_lines="none", label_offset="34px", **_ticks(chart.x)
+                ),
+                bqplot.Axis(scale=self._scales["y"], side="left", label_offset="38px", **_ticks(chart.y)),
+            ],
+            scale_x=self._scales["x"],
+            scale_y=self._scales["y"],
+            fig_margin=MARGIN,
+            padding_y=0,
+            display_toolbar=False,
+            layout={"flex": f"{chart.weight} 1 {PANEL_PIXELS * chart.weight:.0f}px"},
+        )
+
+    @property
+    def parts(self) -> list[ipywidgets.Widget]:
+        """With the marks that are not on show just now."""
+        return [self.figure, self._tip, *self._marks.values()]
+
+    def show(self, chart: Chart) -> None:
+        before, self._chart = self._chart, chart
+        for painted, old, new in zip(self.figure.axes, (before.x, before.y), (chart.x, chart.y), strict=True):
+            if new != old:
+                _update(painted.scale, _scale(new))
+                _update(painted, _ticks(new))
+        _update(self.figure, {"title": chart.title, "marks": self._painted()})
+
+    def _painted(self) -> list[bqplot.Mark]:
+        seen: Counter[object] = Counter()
+        below, handles = [], []
+        for mark in self._chart.marks:
+            kind = live_marks.kind(mark)
+            seen[kind] += 1
+            (handles if isinstance(mark, Handles) else below).append(self._paint((kind, seen[kind]), mark))
+        return [*below, *self._paint_strips(), *handles]
+
+    def _paint(self, key: object, mark: Mark) -> bqplot.Mark:
+        data = live_marks.data(self._chart, mark)
+        painted = self._marks.get(key)
+        if painted is None:
+            painted = self._marks[key] = live_marks.make(mark, self._scales, data)
+            if isinstance(mark, Handles):
+                painted.on_drag(partial(self._dragged, held=True))
+                painted.on_drag_end(partial(self._dragged, held=False))
+        elif self._held is None or self._held[0] is not painted:  # a redraw would tug at the held handle
+            _update(painted, data)
+        if isinstance(mark, Handles):
+            self._handles[painted] = mark
+        return painted
+
+    def _paint_strips(self) -> list[bqplot.Mark]:
+        if self._chart.strips is None:
+            return []
+        data = live_marks.strip_data(self._chart, self._chart.strips)
+        if "strips" in self._marks:
+            _update(self._marks["strips"], data)
+        else:
+            strips = self._marks["strips"] = live_marks.make_strips(self._scales, data, self._tip)
+            strips.on_hover(self._pointed)
+            strips.on_element_click(self._clicked)
+        return [self._marks["strips"]]
+
+    def _pointed(self, _: bqplot.Mark, event: dict[str, Any]) -> None:
+        strips, index = self._chart.strips, event["data"]["index"]
+        if strips and index < np.size(strips.left):
+            self._tip.value = html.escape(strips.tip(index))
+
+    def _clicked(self, _: bqplot.Mark, event: dict[str, Any]) -> None:
+        strips, index = self._chart.strips, event["data"]["index"]
+        if strips and strips.control and index < len(strips.values):
+            self._set_control(strips.control, strips.values[index])
+
+    def _dragged(self, painted: bqplot.Mark, event: dict[str, Any], held: bool) -> None:
+        handles = self._handles[painted]
+        self._held = (painted, event["index"]) if held else None
+        axis = self._chart.x if handles.along == "x" else self._chart.y
+        position = float(np.clip(event["point"][handles.along], *axis.limits))
+        self._set_control(handles.controls[event["index"]], axis.value(position))
+        if not held:
+            self.show(self._chart)  # a handle dropped off the axis comes back, even if no value changed
+
+
+def _scale(axis: Axis) -> dict[str, float]:
+    return dict(zip(("min", "max"), map(float, axis.limits), strict=True))
+
+
+def _ticks(axis: Axis) -> dict[str, Any]:
+    # bqplot looks a label up by the position as JavaScript prints it.
+    labels = {
+        np.format_float_positional(round(position, 6) + 0.0, trim="-"): label
+        for position, label in axis.marks().items()
+    }
+    return {"label": axis.label, "tick_values": np.array(list(labels), dtype=float), "tick_labels": labels}
+
+
+def _same(old: Any, new: Any) -> bool:
+    if isinstance(new, np.ndarray):
+        return bool(old.shape == new.shape and old.tobytes() == new.tobytes())
+    return bool(old == new)
+
+
+def _update(widget: ipywidgets.Widget, traits: dict[str, Any]) -> None:
+    changed = {name: value for name, value in traits.items() if not _same(getattr(widget, name), value)}
+    if changed:
+        with widget.hold_sync():
+            for name, value in changed.items():
+                setattr(widget, name, value)

@@ -1,0 +1,154 @@
+"""Paints charts with matplotlib. Import this module only when a still picture is asked for."""
+
+import io
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from PIL import Image
+
+from vpc_widgets.charts.chart import Band, Chart, Labels, Line, Mark, legend
+from vpc_widgets.charts.styles import COLOURS, Style
+
+POINTS_PER_PIXEL = 0.75
+DASHES = {"solid": "-", "dashed": (0, (4, 3)), "dotted": (0, (1, 2.5))}
+SHAPES = {
+    "dot": "o",
+    "circle": "o",
+    "ring": "o",
+    "diamond": "D",
+    "square": "s",
+    "triangle-up": "^",
+    "cross": "P",
+}
+ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+INK, GREY = COLOURS["observed"][0], COLOURS["neutral"][0]
+
+
+def draw(
+    charts: Sequence[Chart],
+    title: str = "",
+    caption: Sequence[str] = (),
+    columns: int | None = None,
+    width: float = 9.4,
+    panel_height: float = 3.2,
+) -> Figure:
+    """Panels in rows of `columns`, the legend above them and the caption below. Sizes are in inches."""
+    columns = columns or len(charts)
+    rows = math.ceil(len(charts) / columns)
+    entries = legend(charts)
+    longest = max((len(mark.style.label) for mark in entries), default=0)
+    per_row = max(1, int(width / (0.55 + 0.062 * longest)))
+    lines = [line for paragraph in caption for line in textwrap.wrap(paragraph, int(13.6 * width))]
+    heading = 0.35 * bool(title)
+    above = heading + 0.22 * math.ceil(len(entries) / per_row) + 0.05
+    below = 0.19 * len(lines) + 0.1 * bool(lines)
+    height = above + rows * panel_height + below
+
+    figure = Figure(figsize=(width, height), facecolor="white")
+    figure.set_layout_engine("constrained", rect=(0, below / height, 1, rows * panel_height / height))
+    grid = figure.add_gridspec(rows, columns, width_ratios=[chart.weight for chart in charts[:columns]])
+    for index, chart in enumerate(charts):
+        paint(figure.add_subplot(grid[index]), chart)
+    figure.text(0.008, 1 - 0.08 / height, title, va="top", size=11.5, weight="bold", parse_math=False)
+    figure.text(
+        0.008, 0.06 / height, "\n".join(lines), va="bottom", size=9, linespacing=1.45, parse_math=False
+    )
+    if entries:
+        key = figure.legend(
+            list(map(_swatch, entries)),
+            [mark.style.label for mark in entries],
+            loc="upper center",
+            bbox_to_anchor=(0.5, 1 - heading / height),
+            ncols=per_row,
+            frameon=False,
+            fontsize=8.5,
+            borderaxespad=0,
+            columnspacing=1.4,
+        )
+        for label in key.get_texts():
+            label.set_parse_math(False)
+    return figure
+
+
+def small_png(figure: Figure, dpi: int = 130) -> bytes:
+    """With an indexed palette, a third of the usual size: these are stored in notebooks."""
+    full, small = io.BytesIO(), io.BytesIO()
+    figure.savefig(full, format="png", dpi=dpi)
+    Image.open(full).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(
+        small, "png", optimize=True
+    )
+    return small.getvalue()
+
+
+def paint(axes: Axes, chart: Chart) -> None:
+    for order, mark in enumerate(chart.marks, start=2):
+        _paint_mark(axes, chart, mark, order)
+    for painted, axis in ((axes.xaxis, chart.x), (axes.yaxis, chart.y)):
+        ticks = axis.marks()
+        painted.set_ticks(list(ticks), list(ticks.values()), parse_math=False)
+        painted.set_label_text(axis.label, size=9.5, color=INK, parse_math=False)
+    axes.set(xlim=chart.x.limits, ylim=chart.y.limits, axisbelow=True)
+    axes.set_title(chart.title, size=9.5, weight="bold", color=INK, parse_math=False)
+    axes.tick_params(labelsize=9, color=GREY, labelcolor=INK)
+    axes.grid(axis="y", color="#eceef0", linewidth=0.7)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set_color(GREY)
+
+
+def _paint_mark(axes: Axes, chart: Chart, mark: Mark, order: int) -> None:
+    if isinstance(mark, Band):
+        axes.fill_between(*chart.place(mark.x, mark.lower, mark.upper), zorder=order, **_area(mark.style))
+    elif isinstance(mark, Labels):
+        for x, y, label in zip(*chart.place(mark.x, mark.y), mark.texts, strict=True):
+            axes.text(
+                x,
+                y,
+                label,
+                ha=ALIGNMENTS[mark.align],
+                va="center",
+                size=0.7 * mark.style.size,
+                color=COLOURS[mark.style.colour][0],
+                parse_math=False,
+                clip_on=True,
+                zorder=order,
+            )
+    else:
+        axes.plot(*chart.place(mark.x, mark.y), zorder=order, **_stroke(mark))
+
+
+def _area(style: Style) -> dict[str, Any]:
+    colour = COLOURS[style.colour][0]
+    return {
+        "facecolor": to_rgba(colour, style.opacity),
+        "edgecolor": colour,
+        "linewidth": style.width * POINTS_PER_PIXEL,
+    }
+
+
+def _stroke(mark: Mark) -> dict[str, Any]:
+    style = mark.style
+    ring = style.shape == "ring"
+    return {
+        "color": COLOURS[style.colour][0],
+        "alpha": style.opacity,
+        "linestyle": DASHES[style.dash] if isinstance(mark, Line) else "none",
+        "linewidth": style.width * POINTS_PER_PIXEL,
+        "marker": SHAPES.get(style.shape or ""),
+        "markersize": style.size * POINTS_PER_PIXEL,
+        "markeredgewidth": style.width * POINTS_PER_PIXEL * ring,
+        "fillstyle": "none" if ring else "full",
+    }
+
+
+def _swatch(mark: Mark) -> Artist:
+    if isinstance(mark, Labels):
+        return Line2D([], [], color=GREY, linestyle="none", marker=r"$\mathrm{n}$", markeredgewidth=0)
+    return Patch(**_area(mark.style)) if isinstance(mark, Band) else Line2D([], [], **_stroke(mark))

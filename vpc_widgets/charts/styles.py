@@ -1,0 +1,57 @@
+"""The course's look. A colour has one meaning, and a shape or dash repeats it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+# Meaning: (light theme, dark theme). The hues follow Okabe and Ito's colour-blind-safe set.
+COLOURS = {
+    "observed": ("#1b1f24", "#f4f6f8"),
+    "neutral": ("#6f7782", "#a3abb6"),
+    "median": ("#e08a00", "#ffb638"),
+    "outer": ("#1683c8", "#62b8f0"),
+    "flagged": ("#cf1259", "#ff6f9f"),
+    "conditional": ("#008663", "#35d0a5"),
+    "group-a": ("#6f42c1", "#b99aff"),
+    "group-b": ("#7a6a00", "#e3d84e"),
+}
+
+Dash = Literal["solid", "dashed", "dotted"]
+Shape = Literal["dot", "circle", "ring", "diamond", "square", "triangle-up", "cross"]
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    label: str = ""  # in the legend; none if empty
+    dash: Dash = "solid"
+    shape: Shape | None = None
+    width: float = 1.8  # of a line, in pixels
+    size: float = 7  # of a shape, in pixels
+    opacity: float = 1.0
+
+    def named(self, label: str) -> Self:
+        return replace(self, label=label)
+
+
+OBSERVATIONS = Style("neutral", "Observations", shape="dot", size=3.5, opacity=0.5)
+OBSERVED_MEDIAN = Style("observed", "Observed median", shape="circle", width=2)
+OBSERVED_OUTER = Style("observed", "Observed 5th, 95th", dash="dashed", shape="diamond", width=1.2, size=5.5)
+MEDIAN_BAND = Style("median", "Band for the median", width=1, opacity=0.45)
+OUTER_BAND = Style("outer", "Bands for 5th, 95th", width=0, opacity=0.3)
+REPLICATE_MEDIAN = Style("median", "Replicate medians", width=1.5)
+REPLICATE_OUTER = Style("outer", "Replicate 5th, 95th", dash="dashed", width=1.5)
+CROSSING = Style("flagged", "Outside its band", shape="ring", width=2.2, size=15)
+
+PREDICTION = Style("conditional", "Prediction F", width=2.4)
+CONDITIONAL_BAND = Style("conditional", "Conditional interval", width=0, opacity=0.22)
+CONDITIONAL_POINT = Style("conditional", shape="square", size=7)
+NEGATIVE = Style("flagged", "Below zero", width=0, opacity=0.5)
+
+GROUP_A = Style("group-a", "Group A", shape="square", size=12)
+GROUP_B = Style("group-b", "Group B", shape="triangle-up", size=12)
+
+GUIDE = Style("neutral", dash="dotted", width=1.4)
+RULE = Style("neutral", width=1, opacity=0.6)
+WASH = Style("neutral", width=0, opacity=0.16)
+NOTE = Style("observed", size=12.5)
+COUNT = Style("neutral", size=11)
