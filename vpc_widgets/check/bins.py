@@ -1,5 +1,6 @@
 """Which observations fall in which bin."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -22,13 +23,17 @@ class Bins:
     members: tuple[Integers, ...]  # positions in the data; empty where only summaries are known
 
     @classmethod
-    def assign(cls, x: Floats, edges: ArrayLike, rows: Integers | None = None) -> Self:
-        """Bins are [lower, upper), the last one closed. `rows` limits them to one stratum."""
+    def assign(cls, x: Floats, edges: ArrayLike, rows: Integers | None = None, convention: str = "r") -> Self:
+        """Bins are [lower, upper), or (lower, upper] for "psn"; both outer edges are included.
+
+        `rows` limits them to one stratum.
+        """
         edges = np.asarray(edges, dtype=float)
         rows = np.arange(x.size) if rows is None else rows
         rows = rows[np.argsort(x[rows], kind="stable")]
         ordered = x[rows]
-        cuts = np.searchsorted(ordered, edges)
+        cuts = np.searchsorted(ordered, edges, side="right" if convention == "psn" else "left")
+        cuts[0] = np.searchsorted(ordered, edges[0])
         cuts[-1] = np.searchsorted(ordered, edges[-1], side="right")
         filled = np.diff(cuts) > 0
         starts, stops = cuts[:-1][filled], cuts[1:][filled]
@@ -45,6 +50,17 @@ class Bins:
         edges = np.asarray(edges, dtype=float)
         lower, upper = edges[:-1], edges[1:]
         return cls(lower, upper, (lower + upper) / 2, (False,) * lower.size, (np.arange(0),) * lower.size)
+
+    @classmethod
+    def joined(cls, strata: Sequence[Self]) -> Self:
+        """The bins of several strata in a row, so that one pass over the data serves them all."""
+        return cls(
+            np.concatenate([bins.lower for bins in strata]),
+            np.concatenate([bins.upper for bins in strata]),
+            np.concatenate([bins.centre for bins in strata]),
+            tuple(single for bins in strata for single in bins.single_x),
+            tuple(members for bins in strata for members in bins.members),
+        )
 
     def __len__(self) -> int:
         return len(self.members)

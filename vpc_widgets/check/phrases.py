@@ -1,5 +1,6 @@
 """What a comparison shows, in words. Shared by the report and the sentences under the widgets."""
 
+import math
 from dataclasses import dataclass
 
 from vpc_widgets import text
@@ -24,6 +25,8 @@ def reading(comparison: Comparison, bin: int, summary: int, units: Units) -> str
         float(values[bin, summary])
         for values in (comparison.observed, comparison.sim_lower, comparison.sim_upper, comparison.departure)
     )
+    if math.isnan(departure):
+        return "hidden by censoring"
     digits = 3
     while departure and text.number(observed, digits) == text.number(observed - departure, digits):
         digits += 1  # or a narrow miss would read as lying on the end

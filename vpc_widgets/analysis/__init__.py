@@ -1,0 +1,1 @@
+"""A VPC of users' tables, from the call to the result."""

@@ -1,0 +1,97 @@
+"""The record of what was done to the data, for the report."""
+
+import numpy as np
+
+from vpc_widgets import text
+from vpc_widgets.analysis.limits import Censoring
+from vpc_widgets.analysis.options import Options
+from vpc_widgets.arguments import Flags
+from vpc_widgets.tables.paired import Paired
+
+FEW_REPLICATES = 200
+_CONVENTIONS = {
+    "r": "Conventions of R's vpc: a bin includes its lower edge, and percentiles are interpolated.",
+    "psn": "Conventions of PsN: a bin includes its upper edge, and percentiles are the nearest value.",
+}
+
+
+class Selection:
+    """The samples still in use. Each one that leaves is counted under the first reason that applies."""
+
+    def __init__(self, paired: Paired) -> None:
+        self.paired = paired
+        self.kept = np.ones(paired.rows.size, bool)
+        self.left_out = {reason: rows for reason, rows in paired.left_out.items() if rows}
+
+    def keep(self, wanted: Flags, reason: str) -> None:
+        if leaving := int((self.kept & ~wanted).sum()):
+            self.left_out[reason] = leaving
+            self.kept &= wanted
+        if not self.kept.any():
+            raise ValueError(
+                f"No observation of {self.paired.observed.table.name} is left. {self.account()} "
+                "Check the columns and options that these reasons name."
+            )
+
+    def account(self) -> str:
+        reasons = "; ".join(f"{text.count(rows, 'row')}: {reason}" for reason, rows in self.left_out.items())
+        return f"Left out, with their simulations: {reasons}." if reasons else "No row was left out."
+
+
+def columns_used(paired: Paired) -> dict[str, dict[str, str]]:
+    return {
+        role: {part: name for part, name in vars(source.columns).items() if name}
+        for role, source in (("observed", paired.observed), ("simulated", paired.simulated))
+    }
+
+
+def sentences(
+    selection: Selection, options: Options, censoring: Censoring, never_simulated: bool
+) -> list[str]:
+    paired = selection.paired
+    lines = [
+        f"Columns of {source.table.name}: {', '.join(f'{part} = {name}' for part, name in used.items())}."
+        for source, used in zip(
+            (paired.observed, paired.simulated), columns_used(paired).values(), strict=True
+        )
+    ]
+    if paired.observed.columns.id is None:
+        lines.append("Neither table names the subject, so rows were paired by time and order.")
+    if paired.simulated.columns.replicate is None:
+        lines.append("No column numbers the replicates; each repeat of the design was taken as one.")
+    if paired.endpoint:
+        lines.append(f"Endpoint: {paired.endpoint}.")
+    lines.append(f"Used {text.count(int(selection.kept.sum()), 'observation')}. {selection.account()}")
+    lines += [*censoring.notes, _censoring(options, censoring, never_simulated), _correction(options)]
+    if paired.grid.replicates < FEW_REPLICATES:
+        lines.append(f"With only {paired.grid.replicates} replicates, the ends of the intervals are rough.")
+    return [*lines, _CONVENTIONS[options.convention]]
+
+
+def _censoring(options: Options, censoring: Censoring, never_simulated: bool) -> str:
+    if not censoring.beyond:
+        return "No censoring."
+    if never_simulated:
+        return (
+            "Censored samples were never simulated, so values beyond the limit were removed from the "
+            "observations and the simulations alike (truncation), and the censored fraction is omitted."
+        )
+    if options.correction:
+        return (
+            "Values beyond the limit, judged before correcting, were removed from the observations and the "
+            "simulations alike. The censored fraction is compared apart."
+        )
+    return (
+        "Censored observations keep their rank, and a percentile that touches one is not given. "
+        "Simulated values stay uncensored, and the censored fraction is compared apart."
+    )
+
+
+def _correction(options: Options) -> str:
+    if not options.correction:
+        return "No prediction correction."
+    how = "for logged data" if options.correction == "log" else f"linear, lower bound {options.lower_bound:g}"
+    return (
+        f"Prediction correction ({how}) to the median PRED of each stratum and bin: "
+        "the corrected values are no longer measurements."
+    )

@@ -1,0 +1,64 @@
+"""The choices that can change without reading or pairing the tables again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vpc_widgets import arguments
+from vpc_widgets.check.comparison import INTERVAL, QUANTILES
+from vpc_widgets.check.correction import CORRECTIONS
+from vpc_widgets.check.edges import BinChoice, edge_rule
+from vpc_widgets.check.summaries import CONVENTIONS
+
+OUTCOMES = ("continuous", "categorical", "count")
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """The arguments of `vpc` with the same names, checked."""
+
+    bins: BinChoice = "auto"
+    stratify: str | Sequence[str] | None = None
+    quantiles: float | Sequence[float] = QUANTILES
+    interval: float = INTERVAL
+    correction: str | None = None
+    lower_bound: float = 0.0
+    lloq: float | str | None = None
+    uloq: float | str | None = None
+    censored: str | bool | None = None
+    outcome: str = "continuous"
+    convention: str = "r"
+    parameter_uncertainty: bool | None = None
+
+    def __post_init__(self) -> None:
+        edge_rule(self.bins)
+        if not self.probabilities:
+            raise ValueError("quantiles=() is empty. Give one or more, such as (0.05, 0.5, 0.95).")
+        arguments.probability("interval", self.interval)
+        arguments.one_of("correction", self.correction, (None, *CORRECTIONS))
+        arguments.one_of("outcome", self.outcome, OUTCOMES)
+        arguments.one_of("convention", self.convention, CONVENTIONS)
+        arguments.one_of("parameter_uncertainty", self.parameter_uncertainty, (None, True, False))
+        if arguments.finite("lower_bound", self.lower_bound) and self.correction != "linear":
+            raise ValueError(
+                f"lower_bound={self.lower_bound:g} has no effect here. Add correction='linear', or omit it."
+            )
+        for name in ("lloq", "uloq"):
+            if not isinstance(limit := getattr(self, name), str | None):
+                arguments.finite(name, limit)
+        for name in ("correction", "lloq", "uloq", "censored"):
+            value = getattr(self, name)
+            if self.outcome != "continuous" and value is not None and value is not False:
+                raise ValueError(f"{name}={value!r} does not apply to outcome={self.outcome!r}. Omit it.")
+
+    @property
+    def probabilities(self) -> tuple[float, ...]:
+        given = np.ravel(np.array(self.quantiles, dtype=object))
+        return tuple(sorted({arguments.probability("quantiles", quantile) for quantile in given}))
+
+    @property
+    def strata_columns(self) -> list[str]:
+        if self.stratify is None:
+            return []
+        return list(dict.fromkeys(map(str, np.ravel(np.array(self.stratify, dtype=object)))))

@@ -1,0 +1,1 @@
+"""Long tables: reading files, finding columns and pairing observed rows with simulated ones."""
