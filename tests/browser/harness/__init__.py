@@ -1,0 +1,13 @@
+"""Drives the course in Chromium as a learner would. The browser tests and the benchmarks share it.
+
+with course_server(folder) as server, chromium() as browser, Tab(browser, server) as tab:
+    tab.open("00-start-here.ipynb")
+    tab.run_all()
+    assert tab.problems() == []
+"""
+
+from .browser import chromium, chromium_path
+from .server import Server, course_server, free_port
+from .tab import Slider, Tab
+
+__all__ = ["Server", "Slider", "Tab", "chromium", "chromium_path", "course_server", "free_port"]

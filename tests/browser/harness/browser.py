@@ -1,0 +1,25 @@
+"""Headless Chromium that can reach this machine only."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from playwright.sync_api import BrowserContext, sync_playwright
+
+# Playwright's own routing could block requests too, but it turns off the cache and slows every page.
+_FLAGS = ["--disable-gpu", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+_LAPTOP = {"width": 1366, "height": 768}
+
+
+def chromium_path() -> str | None:
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+@contextmanager
+def chromium() -> Iterator[BrowserContext]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=_FLAGS)
+        context = browser.new_context(viewport=_LAPTOP)
+        context.set_default_timeout(60_000)
+        yield context
+        browser.close()

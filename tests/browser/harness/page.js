@@ -1,0 +1,95 @@
+// What the harness asks of a JupyterLab page. Loaded before the page's own scripts.
+window.harness = (() => {
+  const VIEW = "application/vnd.jupyter.widget-view+json";
+  const SHAPES = "g[clip-path] :is(path[d], rect, circle, text, image)";
+  const panel = () => window.jupyterapp?.shell?.currentWidget;
+  const kernel = () => panel()?.sessionContext?.session?.kernel;
+  const all = (selector, root = panel().node) => [...root.querySelectorAll(selector)];
+  const figures = root => all(".bqplot.figure", root).filter(figure => figure.offsetParent);
+  const frame = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+  const unanswered = new Set();
+  const kernelErrors = [];
+
+  // Follows each request to its end. An exception in a widget's callback shows in no cell, only here.
+  function listen() {
+    kernel().anyMessage.connect((_, {msg, direction}) => {
+      const type = msg.header.msg_type;
+      if (direction === "send") {
+        if (type === "comm_msg" || type === "execute_request") unanswered.add(msg.header.msg_id);
+      } else if (type === "status" && msg.content.execution_state === "idle") {
+        unanswered.delete(msg.parent_header.msg_id);
+      } else if (type === "error") {
+        kernelErrors.push(`${msg.content.ename}: ${msg.content.evalue}`);
+      } else if (type === "stream" && msg.content.name === "stderr") {
+        kernelErrors.push(msg.content.text);
+      } else if (type === "display_data" && /Traceback/.test(msg.content.data["text/plain"])) {
+        kernelErrors.push(msg.content.data["text/plain"]);
+      }
+    });
+  }
+
+  function viewsBuilt() {
+    const views = panel().content.widgets.flatMap(cell => cell.model.outputs?.toJSON() ?? [])
+      .filter(output => output.data?.[VIEW]);
+    const built = all(".jp-OutputArea-output").filter(output => output.querySelector(".jupyter-widgets"));
+    // A box holds a bare placeholder for each child that is still being made.
+    return built.length >= views.length && !all('.jupyter-widgets > [class="lm-Widget"]:empty').length;
+  }
+
+  // True once the kernel has answered everything, and two frames in a row have changed no output.
+  async function settled() {
+    let changed = false;
+    const observer = new MutationObserver(() => { changed = true; });
+    for (const area of all(".jp-OutputArea")) {
+      observer.observe(area, {subtree: true, childList: true, attributeFilter: ["d", "transform", "src"]});
+    }
+    const quietAtFirst = !unanswered.size;
+    await frame();
+    await frame();
+    observer.disconnect();
+    return quietAtFirst && !changed && !unanswered.size && viewsBuilt();
+  }
+
+  async function settle(limit = 60000) {
+    const start = performance.now();
+    while (!(await settled())) {
+      if (performance.now() - start > limit) {
+        throw new Error(`The page did not settle. Unanswered: ${unanswered.size}; views: ${viewsBuilt()}`);
+      }
+    }
+  }
+
+  function inked(shape) {
+    const style = getComputedStyle(shape), box = shape.getBoundingClientRect();
+    const paints = part => !/^none$|^rgba\(.*, 0\)$/.test(style[part]) && style[`${part}Opacity`] > 0;
+    return (box.width || box.height) && shape.checkVisibility({opacityProperty: true, visibilityProperty: true})
+      && (paints("fill") || paints("stroke"));
+  }
+
+  // A scatter point at NaN gets no position at all, and is drawn in the corner of the plot.
+  const misplaced = shape => shape.matches(".object_grp:not([transform])")
+    || /NaN|Infinity/.test(`${shape.getAttribute("d")} ${shape.getAttribute("transform")}`);
+
+  function figureFaults(figure) {
+    const faults = {
+      "blank plot": !figure.offsetHeight || !all(SHAPES, figure).some(inked),
+      "NaN shape": all("g[clip-path] :is(path, g)", figure).some(misplaced),
+    };
+    const source = figure.closest(".jp-Cell").querySelector(".cm-content")?.textContent;
+    return Object.keys(faults).filter(name => faults[name]).map(name => `${name} in ${source}`);
+  }
+
+  return {
+    SHAPES, frame, listen, settle,
+    ready: name => panel()?.context?.path === name && kernel()?.connectionStatus === "connected"
+      && kernel().status === "idle",
+    picture: root => all(".bqplot.figure svg", root).map(svg => svg.innerHTML).join(),
+    problems: () => [
+      ...kernelErrors,
+      ...figures().flatMap(figureFaults),
+      ...all(".jp-OutputArea-output").map(output => output.textContent)
+        .filter(text => /Error displaying widget|Loading widget|show javascript error/.test(text)),
+      ...all(".jp-Dialog", document).map(dialog => `dialog: ${dialog.textContent}`),
+    ],
+  };
+})();

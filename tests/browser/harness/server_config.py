@@ -1,0 +1,15 @@
+"""The Jupyter configuration of a server under test."""
+
+import sys
+
+c.LabApp.expose_app_in_browser = True  # noqa: F821
+
+
+def _refuse_outside_hosts(event, arguments):
+    # The browser cannot see what the server fetches for it: news, updates and the list of extensions.
+    if event == "socket.getaddrinfo" and arguments[0] not in {None, "127.0.0.1", "localhost"}:
+        print(f"Outside request: {arguments[0]}", flush=True)
+        raise OSError("A server under test stays on this machine.")
+
+
+sys.addaudithook(_refuse_outside_hosts)

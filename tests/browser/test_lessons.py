@@ -1,0 +1,47 @@
+"""What holds for every lesson in a real browser."""
+
+import pytest
+
+from tests.browser.harness import Tab
+from vpc_widgets.course.lessons import shipped_lessons
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param(path.name, id=path.stem, marks=pytest.mark.xdist_group(f"browser-{path.stem}"))
+        for path in shipped_lessons()
+    ],
+)
+def lesson(request, browser, server):
+    """A tab in which the lesson has been run. Its tests share it."""
+    with Tab(browser, server) as tab:
+        tab.open(request.param)
+        tab.run_all()
+        yield tab
+
+
+def test_the_lesson_draws(lesson):
+    assert lesson.widgets.count() + lesson.questions.count() > 0
+    assert lesson.problems() == []
+
+
+def test_each_slider_changes_its_plot(lesson):
+    faults = []
+    for slider in lesson.sliders():
+        lesson.show(slider.output)
+        start, before = slider.position, lesson.picture(slider.output)
+        for key in ("End", "Home"):
+            slider.press(key)
+            faults += [f"{slider.label} at {key}: {problem}" for problem in lesson.problems()]
+            if lesson.picture(slider.output) != before:
+                break
+        else:
+            faults.append(f"{slider.label} changes no plot")
+        # A slider left at its end could take away the next one's effect.
+        slider.move_to(start)
+    assert faults == []
+
+
+def test_no_request_leaves_the_machine(lesson):
+    assert lesson.outside_requests() == []
