@@ -35,6 +35,7 @@ def serve(folder: Path, *, port: int | None, open_browser: bool) -> None:
     argv = [
         *(f"--LabApp.{name}={value}" for name, value in lab_options.items()),
         f"--IdentityProvider.token={token}",
+        "--LanguageServerManager.autodetect=False",  # the search starts other programs, to no use here
         "--ServerApp.allow_root=True",
         "--ServerApp.ip=127.0.0.1",
         "--ServerApp.log_level=ERROR",

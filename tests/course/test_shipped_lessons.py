@@ -1,0 +1,54 @@
+"""The lessons as they are committed and packaged."""
+
+import re
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+
+from vpc_widgets.course.lessons import FIRST_LESSON, LESSONS, shipped_lessons
+from vpc_widgets.course.outputs import PICTURE, VIEW, course_outputs, outputs
+
+REFRESH = "Run python -m vpc_widgets.course.refresh"
+
+
+@pytest.fixture(params=shipped_lessons(), ids=lambda path: path.stem)
+def notebook(request):
+    return nbformat.read(request.param, as_version=4)
+
+
+def test_the_course_opens_on_its_first_lesson():
+    assert shipped_lessons()[0].name == FIRST_LESSON
+
+
+def test_a_lesson_reads_well_before_it_is_run(notebook):
+    # nbval does not compare the outputs of a cell that was never run.
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code"), REFRESH
+    assert "widgets" not in notebook.metadata, REFRESH
+    assert not any(VIEW in output.get("data", {}) for _, output in outputs(notebook)), REFRESH
+    shown = [output.data for _, output in course_outputs(notebook)]
+    assert shown, REFRESH
+    assert all(PICTURE in data or "text/markdown" in data for data in shown), REFRESH
+
+
+def test_relative_links_lead_to_lessons(notebook):
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    targets = set(re.findall(r"\]\((?!\w+:)(?:\./)?([^)#]+)", prose))
+    # Nothing but the lessons is copied to the course folder.
+    assert targets <= {path.name for path in shipped_lessons()}
+
+
+def test_a_wheel_built_from_the_sdist_finds_its_lessons_and_enables_the_extension(tmp_path):
+    build = [sys.executable, "-m", "build", "--no-isolation", f"--outdir={tmp_path}", LESSONS.parent]
+    subprocess.run(build, check=True, capture_output=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    site = tmp_path / "site"
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(site)
+    listing = "from vpc_widgets.course.lessons import shipped_lessons; print(*shipped_lessons(), sep='\\n')"
+    found = subprocess.check_output([sys.executable, "-c", listing], cwd=site, text=True).splitlines()
+    assert found == [str(site / "vpc_widgets/notebooks" / path.name) for path in shipped_lessons()]
+    assert (site / "vpc_widgets/course/lab_settings/overrides.json").is_file()
+    assert list(site.glob("*.data/data/etc/jupyter/jupyter_server_config.d/vpc_widgets.json"))
