@@ -1,0 +1,77 @@
+"""Time each slider from click to repaint, beside interact + matplotlib + pandas on a 600 × 1,000 VPC."""
+
+from pathlib import Path
+from statistics import median
+
+from course_session import count, course_session, lesson_names, lesson_parser
+
+from tests.browser.harness import Slider, Tab
+
+HEADLINE = "vw.widgets.ErrorInVpc(subjects=75)"
+HEADLINE_SLIDERS = {"Additive SD σa (mg/L)", "Proportional SD σp"}
+STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
+BASELINE = Path(__file__).with_name("interact_vpc.py").read_text(encoding="utf-8")
+
+
+def time_click(slider: Slider, click: int) -> float | None:
+    """Milliseconds from a real click on the track to the repaint, or None if no plot changed."""
+    page = slider.tab.page
+    page.bring_to_front()
+    # A slider ignores clicks while its handle glides to the previous one.
+    page.wait_for_function("!document.querySelector('.noUi-state-tap')")
+    slider.tab.show(slider.output)
+    slider.track.scroll_into_view_if_needed()
+    track, handle = slider.track.bounding_box(), slider.track.locator(".noUi-handle").first.bounding_box()
+    # Aim at the half of the track that the handle is not in, so that even a coarse slider moves.
+    from_end = (0.02 + 0.382 * click % 0.25) * track["width"]
+    on_left = handle["x"] + handle["width"] / 2 < track["x"] + track["width"] / 2
+    x = track["x"] + (track["width"] - from_end if on_left else from_end)
+    slider.output.evaluate(STOPWATCH)
+    page.mouse.click(x, track["y"] + track["height"] / 2)
+    return page.evaluate("readStopwatch()")
+
+
+def compare(place: str, slider: Slider, baseline: Slider, clicks: int) -> float:
+    """Print one row, and return how many times faster the slider is."""
+    start = slider.position
+    # Taking turns lets any load on the machine slow both alike.
+    pairs = [(time_click(slider, click), time_click(baseline, click)) for click in range(clicks)]
+    slider.move_to(start)
+    repainted = [pair for pair in pairs if None not in pair]
+    problems = slider.tab.problems() + baseline.tab.problems()
+    if problems or not repainted:
+        raise SystemExit(f"{place}, {slider.label}: {problems or 'no click changed a plot'}")
+    ours, theirs = map(median, zip(*repainted, strict=True))
+    row = [place, slider.label, f"{len(repainted)}/{clicks}", f"{ours:.0f}", f"{theirs:.0f}"]
+    print(f"| {' | '.join(row)} | {theirs / ours:.1f}x |", flush=True)
+    return theirs / ours
+
+
+def main() -> None:
+    parser = lesson_parser(__doc__)
+    parser.add_argument("--clicks", type=count, default=9, help="for each slider (default: %(default)s)")
+    parser.add_argument("--headline", action="store_true", help=f"time only {HEADLINE}")
+    arguments = parser.parse_args()
+    with course_session() as (browser, server), Tab(browser, server) as usual:
+        usual.open_cells(BASELINE)
+        usual.run_all()
+        (baseline,) = usual.sliders()
+        print("| Where | Slider | Repaints | Median, ms | interact, ms | Faster |\n|---|---|---|---|---|---|")
+        with Tab(browser, server) as tab:
+            tab.open_cells(f"import vpc_widgets as vw\n{HEADLINE}")
+            tab.run_all()
+            sliders = {slider.label: slider for slider in tab.sliders()}
+            for label in sorted(HEADLINE_SLIDERS):
+                compare("one-panel VPC", sliders[label], baseline, arguments.clicks)
+        ratios = []
+        for name in [] if arguments.headline else arguments.lessons or lesson_names():
+            with Tab(browser, server) as tab:
+                tab.open(name)
+                tab.run_all()
+                ratios += [compare(Path(name).stem, s, baseline, arguments.clicks) for s in tab.sliders()]
+    if ratios:
+        print(f"\n{len(ratios)} sliders in lessons: median {median(ratios):.1f}x, slowest {min(ratios):.1f}x")
+
+
+if __name__ == "__main__":
+    main()
