@@ -5,4 +5,5 @@ from .models.error import ResidualError as ResidualError
 from .models.pk import iv_bolus as iv_bolus
 from .models.pk import oral as oral
 from .models.population import Model as Model
+from .tables.reading import read_table as read_table
 from .tables.simulate import simulate as simulate

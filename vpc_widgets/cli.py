@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from .check_command import add_check
 from .course.folder import DEFAULT_FOLDER, update_course
 
 
@@ -33,6 +34,8 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--no-browser", action="store_true", help="print the address, and open no browser")
     parser.set_defaults(run=_open_course)
+    commands = parser.add_subparsers(title="other commands", metavar="COMMAND")
+    add_check(commands)
     return parser
 
 

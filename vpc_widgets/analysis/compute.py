@@ -82,6 +82,7 @@ def compute(paired: Paired, options: Options) -> Result:
         columns=handling.columns_used(paired),
         left_out=selection.left_out,
         handling=handling.sentences(selection, options, censored, never_simulated),
+        inputs=[source.table.path for source in (paired.observed, paired.simulated) if source.table.path],
     )
 
 

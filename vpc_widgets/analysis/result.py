@@ -3,17 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from vpc_widgets import text
+from vpc_widgets import arguments, text
+from vpc_widgets.analysis import export
 from vpc_widgets.analysis.options import Options
 from vpc_widgets.arguments import Floats
 from vpc_widgets.check import report
 from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.censoring import ABOVE, BELOW, Limits
 from vpc_widgets.check.comparison import Comparison
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _SIDES = {BELOW: "below_lloq", ABOVE: "above_uloq"}
 _VALUES = ("observed", "sim_lower", "sim_median", "sim_upper", "departure")
@@ -33,6 +40,7 @@ class Result:
     columns: Mapping[str, Mapping[str, str]]  # for each table, the column that played each part
     left_out: Mapping[str, int]  # rows of the observed table, by reason
     handling: Sequence[str]
+    inputs: Sequence[Path]  # the files that were read, which `save` must not overwrite
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -54,6 +62,42 @@ class Result:
         return report.full(
             self.comparisons, self.beyond_limits, self.handling, self.options.parameter_uncertainty
         )
+
+    def figure(
+        self,
+        *,
+        log: bool = False,
+        points: bool | None = None,
+        x_label: str | None = None,
+        y_label: str | None = None,
+        title: str = "",
+    ) -> "Figure":
+        """A matplotlib figure. `log` draws a log axis; `points` shows or hides the observations."""
+        from vpc_widgets.analysis import figure, panels
+
+        return figure.draw(self, panels.Look(log, points, x_label, y_label), title)
+
+    def save(self, path: str | PathLike[str], **look: Any) -> None:
+        """The figure (.png, .svg, .pdf; with the options of `figure`), the table (.csv) or report (.txt)."""
+        target = export.output_path(path, self.inputs, (*export.PICTURES, "csv", "txt"))
+        target.write_bytes(self.as_file(target.suffix[1:].lower(), **look))
+
+    def as_file(self, kind: str, **look: Any) -> bytes:
+        """What `save` writes to a file with that suffix."""
+        if kind in ("csv", "txt"):
+            return (export.csv_text(self.table) if kind == "csv" else self.report() + "\n").encode()
+        from vpc_widgets.analysis import figure
+
+        return figure.picture(self.figure(**look), arguments.one_of("kind", kind, export.PICTURES))
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, object]] | None:
+        from vpc_widgets.analysis import figure
+        from vpc_widgets.charts.still import small_png
+
+        if figure.panel_count(self) > figure.MOST_PANELS:
+            return None
+        drawn = self.figure()
+        return small_png(drawn), {"width": round(96 * drawn.get_figwidth()), "alt": repr(self)}
 
     def __repr__(self) -> str:
         comparisons = [*self.comparisons.values(), *self.beyond_limits.values()]

@@ -33,30 +33,38 @@ INK, GREY = COLOURS["observed"][0], COLOURS["neutral"][0]
 
 
 def draw(
-    charts: Sequence[Chart],
+    charts: Sequence[Chart | None],
     title: str = "",
     caption: Sequence[str] = (),
     columns: int | None = None,
     width: float = 9.4,
     panel_height: float = 3.2,
+    row_heights: Sequence[float] = (),
 ) -> Figure:
-    """Panels in rows of `columns`, the legend above them and the caption below. Sizes are in inches."""
+    """Panels in rows of `columns`, the legend above them and the caption below. None leaves a gap.
+
+    Sizes are in inches, and `row_heights` in multiples of `panel_height`.
+    """
     columns = columns or len(charts)
     rows = math.ceil(len(charts) / columns)
-    entries = legend(charts)
+    row_heights = row_heights or [1] * rows
+    panels = sum(row_heights) * panel_height
+    entries = legend(filter(None, charts))
     longest = max((len(mark.style.label) for mark in entries), default=0)
     per_row = max(1, int(width / (0.55 + 0.062 * longest)))
     lines = [line for paragraph in caption for line in textwrap.wrap(paragraph, int(13.6 * width))]
     heading = 0.35 * bool(title)
     above = heading + 0.22 * math.ceil(len(entries) / per_row) + 0.05
     below = 0.19 * len(lines) + 0.1 * bool(lines)
-    height = above + rows * panel_height + below
+    height = above + panels + below
 
     figure = Figure(figsize=(width, height), facecolor="white")
-    figure.set_layout_engine("constrained", rect=(0, below / height, 1, rows * panel_height / height))
-    grid = figure.add_gridspec(rows, columns, width_ratios=[chart.weight for chart in charts[:columns]])
+    figure.set_layout_engine("constrained", rect=(0, below / height, 1, panels / height))
+    weights = [chart.weight if chart else 1 for chart in charts[:columns]]
+    grid = figure.add_gridspec(rows, columns, width_ratios=weights, height_ratios=row_heights)
     for index, chart in enumerate(charts):
-        paint(figure.add_subplot(grid[index]), chart)
+        if chart:
+            paint(figure.add_subplot(grid[index]), chart)
     figure.text(0.008, 1 - 0.08 / height, title, va="top", size=11.5, weight="bold", parse_math=False)
     figure.text(
         0.008, 0.06 / height, "\n".join(lines), va="bottom", size=9, linespacing=1.45, parse_math=False

@@ -1,6 +1,6 @@
 """Observed summaries beside the range that the replicates give: one panel of a VPC."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -46,6 +46,14 @@ class Comparison:
         lower, median, upper = np.moveaxis(sorted_interval(ordered, interval, convention), -1, 0)
         quantiles = () if categories else quantiles
         return cls(bins, quantiles, observed, lower, median, upper, interval, len(simulated), categories)
+
+    def only(self, summary: int) -> Self:
+        kept = slice(summary, summary + 1)
+        arrays = {
+            name: getattr(self, name)[:, kept]
+            for name in ("observed", "sim_lower", "sim_median", "sim_upper")
+        }
+        return replace(self, quantiles=self.quantiles[kept], categories=self.categories[kept], **arrays)
 
     @property
     def names(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Which column of a table plays which part, under the names that the usual tools give them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +20,7 @@ REPLICATE = (("sim.id", "sim_id", "rep", "irep", "replicate", "repl", "repi", "i
 CENSORED = (("cens", "censored", "censoring"), ("blq", "bql", "bloq"))
 ENDPOINTS = ("dvid", "ytype", "cmt")
 
-KNOWN = frozenset(
+_KNOWN = frozenset(
     name for part in (ID, TIME, TIME_AFTER_DOSE, VALUE, PRED) for group in part for name in group
 )
 
@@ -28,6 +28,11 @@ KNOWN = frozenset(
 def plain(name: str) -> str:
     """Without letter case, padding or a unit: "Time (h)" is "time"."""
     return re.sub(r"\s*[(\[].*[)\]]$", "", name.strip()).casefold()
+
+
+def known_names(cells: Iterable[str]) -> int:
+    """How many of the usual names a line holds, which tells the line of names from a title."""
+    return len(_KNOWN.intersection(map(plain, cells)))
 
 
 def usual(table: Table, groups: Sequence[Sequence[str]], argument: str = "") -> str | None:

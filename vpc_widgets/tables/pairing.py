@@ -70,7 +70,7 @@ def pair(
     in_order = np.array_equal(places, np.arange(grid.width))
     simulations = grid_values if in_order else grid_values.take(places, axis=1)
     left_out = {
-        records.COMMENTED: len(observed) - own.rows.size,
+        records.COMMENTED: len(observed) - own.rows.size + observed.comment_lines,
         records.DOSES: int(event.sum()),
         records.OTHER_ENDPOINT: int(other_endpoint.sum()),
     }

@@ -8,7 +8,7 @@ from vpc_widgets.tables.columns import ENDPOINTS, named
 from vpc_widgets.tables.table import Table, identity, label, parse_numbers
 
 DOSES = "dose or other event"
-COMMENTED = "commented out with C"
+COMMENTED = "commented out"
 OTHER_ENDPOINT = "another endpoint"
 
 

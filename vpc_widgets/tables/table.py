@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ class Table:
     frame: pd.DataFrame
     name: str
     skipped_lines: Integers | None = field(default=None, repr=False)  # from 0; None if not from a file
+    comment_lines: int = 0  # among the rows
+    path: Path | None = None
 
     def __len__(self) -> int:
         return len(self.frame)

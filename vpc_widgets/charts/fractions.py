@@ -1,0 +1,33 @@
+"""The chart of one fraction: a category's share of each bin, or the share beyond a limit."""
+
+from dataclasses import replace
+
+from vpc_widgets import text
+from vpc_widgets.charts import styles
+from vpc_widgets.charts.axis import Axis
+from vpc_widgets.charts.chart import Band, Chart, Line, Strips
+from vpc_widgets.charts.vpc import crossings, extents, tip
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.check.phrases import Units
+
+BAND = styles.CONDITIONAL_BAND
+OBSERVED = replace(styles.OBSERVED_MEDIAN, label="Observed fraction", shape="square", width=1.5, size=6)
+
+
+def fraction_axis(label: str = "Fraction") -> Axis:
+    return Axis(label, -0.06, 1.12, ticks=(0, 0.5, 1))
+
+
+def fraction_chart(
+    comparison: Comparison, category: int, x: Axis, y: Axis, units: Units, title: str = ""
+) -> Chart:
+    one = comparison.only(category)
+    left, right = extents(one.bins, x)
+    # The outline keeps a band visible where every replicate gives the same fraction.
+    style = replace(BAND, label=f"{text.number(100 * one.interval, 4)}% band for fraction", width=0.8)
+    marks = (
+        Band.boxes(style, left, right, one.sim_lower.T, one.sim_upper.T),
+        Line(OBSERVED, one.bins.centre, one.observed.T),
+        crossings(one, y),
+    )
+    return Chart(title, x, y, marks, Strips(left, right, lambda bin: tip(one, bin, Units(units.x))))

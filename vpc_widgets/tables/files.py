@@ -1,0 +1,62 @@
+"""Reading an open file into a table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import IO
+
+import numpy as np
+
+from vpc_widgets.tables import capacity, columns
+from vpc_widgets.tables.headers import replicate_numbers
+from vpc_widgets.tables.layout import TITLE, detect
+from vpc_widgets.tables.parsing import Parser
+from vpc_widgets.tables.table import Table, parse_numbers
+from vpc_widgets.tables.unpacking import text_blocks
+
+
+def read_file(
+    file: IO[bytes],
+    name: str,
+    names: Sequence[str] | None,
+    sheet: str | None,
+    progress: Callable[[float], object] | None,
+) -> Table:
+    free = capacity.free_memory()
+    blocks = text_blocks(file, name, sheet)
+    first = next(blocks, ("", 1.0))
+    parser = Parser(detect(first[0], name, names), name)
+    for block, done in chain([first], blocks):
+        parser.add(block)
+        # Projected to the whole file, so that a refusal comes at the start of a long read.
+        capacity.check_table(name, parser.rows / done, parser.bytes / done, free)
+        if progress:
+            progress(done)
+    if not parser.rows:
+        raise ValueError(f"{name} has column names but no rows. Write or copy the file again.")
+    table = parser.table()
+    if parser.layout.titled:
+        _refuse_text(table)
+    return _with_replicates(table, parser)
+
+
+def _refuse_text(table: Table) -> None:
+    """NONMEM writes only numbers, or stars for one that is too wide; these matter only in a column in use."""
+    for index, name in enumerate(table.names):
+        column = table.frame.iloc[:, index]
+        if column.dtype.kind not in "iuf":
+            is_text = parse_numbers(column)[1] & ~column.astype(str).str.match(r"\*+$|[<>]|B[LQ]").to_numpy(
+                bool
+            )
+            if is_text.any():
+                raise table.not_a_number(name, int(is_text.argmax()))
+
+
+def _with_replicates(table: Table, parser: Parser) -> Table:
+    if any(columns.plain(name) == "rep" for name in table.names):
+        return table
+    lines = (np.array(parser.marked_lines[kind], int) for kind in (TITLE, "labels"))
+    numbers = replicate_numbers(table, *(own - np.searchsorted(parser.skipped_lines, own) for own in lines))
+    if numbers is not None:
+        table.frame["REP"] = numbers
+    return replace(table)  # a new one, as the names have changed

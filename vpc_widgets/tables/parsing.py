@@ -1,0 +1,158 @@
+"""Parsing a text table block by block with pyarrow, and remembering the line of every row."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from vpc_widgets.arguments import Integers
+from vpc_widgets.tables import cells
+from vpc_widgets.tables.layout import TITLE, Layout, split
+from vpc_widgets.tables.table import MISSING, Table
+
+_PARSED = (pa.int64(), pa.float64(), pa.bool_(), pa.null())
+
+
+class Parser:
+    """Lines that hold no row are emptied, not removed. pyarrow then gives one row for each line."""
+
+    def __init__(self, layout: Layout, name: str) -> None:
+        self.layout, self.name = layout, name
+        self.lines = self.rows = self.bytes = 0
+        self.marked_lines: dict[str, list[int]] = {TITLE: [], "labels": [], "comment": []}
+        self._skipped: list[Integers] = []
+        self._parts: list[list[pa.ChunkedArray]] = [[] for _ in layout.names]
+
+    def add(self, block: str) -> None:
+        if not self.lines:
+            above = self.layout.first_line
+            block = "\n" * above + "".join(block.split("\n", above)[above:])
+        if not block.endswith("\n"):
+            self._refuse_cut_number(block)
+            block += "\n"
+        block = self._without_headers(block)
+        try:
+            table = self._parse(block)
+        except pa.ArrowInvalid:
+            table = self._parse_uneven(block)
+        lines = table.num_rows
+        table = pa.table(
+            [self._convert(table, index) for index in range(table.num_columns)], table.column_names
+        )
+        if all(column.null_count for column in table.columns):
+            empty = reduce(pc.and_, (column.is_null() for column in table.columns))
+            self._skipped.append(self.lines + np.flatnonzero(empty.to_numpy()))
+            table = table.filter(pc.invert(empty))
+        for parts, column in zip(self._parts, table.columns, strict=True):
+            parts.append(column)
+        self.lines, self.rows, self.bytes = (
+            self.lines + lines,
+            self.rows + table.num_rows,
+            self.bytes + table.nbytes,
+        )
+
+    @property
+    def skipped_lines(self) -> Integers:
+        return np.concatenate([np.arange(0), *self._skipped])
+
+    def table(self) -> Table:
+        columns: list[pd.Series] = []
+        for index, name in enumerate(self.layout.names):
+            column = cells.joined(self._parts[index]).to_pandas().rename(name or f"Unnamed: {index}")
+            self._parts[index] = []  # so that only one column is ever held twice
+            copied = any(other.name == name and other.equals(column) for other in columns)
+            if not copied and (name or column.notna().any()):
+                columns.append(column)
+        frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
+        frame.columns = pd.Index([column.name for column in columns])
+        pa.default_memory_pool().release_unused()
+        return Table(frame, self.name, self.skipped_lines, len(self.marked_lines["comment"]))
+
+    def _without_headers(self, block: str) -> str:
+        markers = {TITLE: TITLE, "labels": self.layout.labels, "comment": "#"}
+        found = {
+            span: kind for kind, marker in reversed(markers.items()) for span in _lines_with(block, marker)
+        }
+        kept, position, line = [], 0, self.lines
+        for (start, stop), kind in sorted(found.items()):
+            line += block.count("\n", position, start)
+            self.marked_lines[kind].append(line)
+            kept.append(block[position:start])
+            position = stop
+        return "".join([*kept, block[position:]])
+
+    def _parse(self, block: str) -> pa.Table:
+        separator, quoted = self.layout.separator, '"' in block
+        data = np.frombuffer(block.encode(), np.uint8)
+        if separator == " " and not quoted:
+            # pyarrow needs one separator between cells, and trims the rest: mark the first blank of each run.
+            ends = (data[1:] == ord(" ")) & (data[:-1] > ord(" "))
+            data, separator = data.copy(), "\x1f"
+            data[1:] -= ends.view(np.uint8)
+        return csv.read_csv(
+            pa.py_buffer(data),
+            csv.ReadOptions(column_names=[str(index) for index in range(len(self.layout.names))]),
+            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=quoted),
+            csv.ConvertOptions(null_values=MISSING, decimal_point=self.layout.decimal),
+        )
+
+    def _parse_uneven(self, block: str) -> pa.Table:
+        """Blanks or separators at the ends of lines are harmless. Any other difference in length is not."""
+        width, separator = len(self.layout.names), self.layout.separator
+        lines = block.split("\n")
+        for index, line in enumerate(lines):
+            own = split(line, separator) if '"' in line else line.split(separator.strip(" ") or None)
+            if not any(cell.strip() for cell in own):
+                lines[index] = ""
+            elif len(own) < width or any(cell.strip() for cell in own[width:]):
+                raise ValueError(
+                    f"{self.name}, line {self.lines + index + 1}: {len(own)} cells, where the table has "
+                    f"{width} columns: {line.strip()!r:.60}. If the file is cut off, write or copy it again; "
+                    "otherwise complete or remove the line."
+                )
+            elif len(own) > width or separator == " ":
+                lines[index] = separator.join('"' + cell.replace('"', '""') + '"' for cell in own[:width])
+        try:
+            return self._parse("\n".join(lines))
+        except pa.ArrowInvalid as fault:
+            raise ValueError(
+                f"{self.name} cannot be parsed ({fault!s:.200}). Check its quotation marks."
+            ) from None
+
+    def _convert(self, table: pa.Table, index: int) -> pa.ChunkedArray:
+        if table[index].type in _PARSED:
+            return table[index]
+        written = cells.trimmed(table[index])
+        if self.layout.decimal == "," and (row := cells.first_ambiguous(written)) >= 0:
+            raise ValueError(
+                f"{self.name}, line {self.lines + row + 1}: {written[row].as_py()} in column "
+                f"{self.layout.names[index]} is ambiguous among decimal commas. "
+                "Save the file with one decimal mark and no thousands separator."
+            )
+        return cells.as_numbers(written, self.layout.decimal)
+
+    def _refuse_cut_number(self, block: str) -> None:
+        """Among padded lines of one length, as NONMEM writes, a shorter last one has lost digits."""
+        *earlier, last = block.rsplit("\n", 3)[-3:]
+        aligned = last.startswith(" ") and len({len(line) for line in earlier}) == 1
+        if aligned and 0 < len(last.rstrip()) < len(earlier[0].rstrip()):
+            line = self.lines + block.count("\n") + 1
+            raise ValueError(f"{self.name} is cut off in line {line}. Write or copy the file again.")
+
+
+def _lines_with(block: str, marker: str) -> Iterator[tuple[int, int]]:
+    """Where each line that starts with `marker` begins and ends."""
+    # Looking for one letter is many times faster than for a phrase, and letters are rare among numbers.
+    letter = next((c for c in marker if c.isalpha() and c not in "Ee"), marker[:1])
+    position = 0
+    while marker and (position := block.find(letter, position)) >= 0:
+        if (position := block.find(marker, max(position - marker.index(letter), 0))) < 0:
+            return
+        start, stop = block.rfind("\n", 0, position) + 1, block.find("\n", position)
+        if not block[start:position].strip() and not block.startswith("#N/A", position):
+            yield start, stop
+        position = stop

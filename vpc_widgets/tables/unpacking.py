@@ -1,0 +1,68 @@
+"""From a plain, gzip, zip or Excel file to blocks of text."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import IO, cast
+
+from vpc_widgets import text
+from vpc_widgets.tables import capacity
+from vpc_widgets.tables.workbook import sheet_as_text
+
+BLOCK = 4 * 2**20  # characters
+
+
+def text_blocks(file: IO[bytes], name: str, sheet: str | None) -> Iterator[tuple[str, float]]:
+    """Blocks of whole lines, each with the share of the file that has been read."""
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    try:
+        stream, unpacked = _unpack(file, name, size, sheet)
+        capacity.check_size(name, unpacked or 0, capacity.MAX_BYTES)
+        # Bytes that are not UTF-8, such as an old µ, are kept as escapes: distinct labels stay distinct.
+        lines = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="backslashreplace")
+        while block := lines.read(BLOCK):
+            rest = lines.readline(BLOCK)
+            if len(rest) == BLOCK:
+                raise ValueError(
+                    f"{name} has a line of many megabytes. Give a table with one row on each line."
+                )
+            done = stream.tell() / unpacked if unpacked else file.tell() / size
+            capacity.check_size(name, stream.tell() / done, capacity.MAX_BYTES)
+            yield block + rest, done
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as fault:
+        raise ValueError(f"{name} is cut off or damaged ({fault}). Copy or pack it again.") from None
+
+
+def _unpack(file: IO[bytes], name: str, size: int, sheet: str | None) -> tuple[IO[bytes], int | None]:
+    """The stream, and its length if that is known. The first bytes decide, as a name may mislead."""
+    start = file.read(4)
+    file.seek(0)
+    if start.startswith(b"\x1f\x8b"):
+        return cast(IO[bytes], gzip.GzipFile(fileobj=file)), None
+    if start != b"PK\x03\x04":
+        return file, size
+    archive = zipfile.ZipFile(file)
+    if "xl/workbook.xml" in archive.namelist():
+        capacity.check_size(
+            name, sum(part.file_size for part in archive.infolist()), capacity.MAX_WORKBOOK_BYTES
+        )
+        written = sheet_as_text(file, name, sheet).encode()
+        return io.BytesIO(written), len(written)
+    members = [
+        member
+        for member in archive.infolist()
+        if not member.is_dir() and not PurePosixPath(member.filename).name.startswith(".")
+    ]
+    if len(members) != 1:
+        held = text.listed([member.filename for member in members[:5]] or ["nothing"])
+        raise ValueError(
+            f"{name} holds {text.count(len(members), 'file')}: {held}. Zip each table on its own."
+        )
+    try:
+        return archive.open(members[0]), members[0].file_size
+    except RuntimeError as fault:  # a password, or a compression that Python lacks
+        raise ValueError(f"{name} cannot be unpacked ({fault}). Unzip it first.") from None
