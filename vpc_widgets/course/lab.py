@@ -36,6 +36,7 @@ def serve(folder: Path, *, port: int | None, open_browser: bool) -> None:
         *(f"--LabApp.{name}={value}" for name, value in lab_options.items()),
         f"--IdentityProvider.token={token}",
         "--LanguageServerManager.autodetect=False",  # the search starts other programs, to no use here
+        "--MappingKernelManager.transport_encryption=auto",  # or each kernel prints an alarming warning
         "--ServerApp.allow_root=True",
         "--ServerApp.ip=127.0.0.1",
         "--ServerApp.log_level=ERROR",

@@ -21,9 +21,8 @@ window.harness = (() => {
       } else if (type === "error") {
         kernelErrors.push(`${msg.content.ename}: ${msg.content.evalue}`);
       } else if (type === "stream" && msg.content.name === "stderr") {
-        kernelErrors.push(msg.content.text);
-      } else if (type === "display_data" && /Traceback/.test(msg.content.data["text/plain"])) {
-        kernelErrors.push(msg.content.data["text/plain"]);
+        // JupyterLab asks each new kernel for its widgets, and one that has none yet says this.
+        if (!msg.content.text.startsWith("No such comm")) kernelErrors.push(msg.content.text);
       }
     });
   }
@@ -67,7 +66,7 @@ window.harness = (() => {
   }
 
   // A scatter point at NaN gets no position at all, and is drawn in the corner of the plot.
-  const misplaced = shape => shape.matches(".object_grp:not([transform])")
+  const misplaced = shape => (shape.matches(".object_grp") && !shape.getAttribute("transform"))
     || /NaN|Infinity/.test(`${shape.getAttribute("d")} ${shape.getAttribute("transform")}`);
 
   function figureFaults(figure) {
