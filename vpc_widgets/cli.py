@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .check_command import add_check
+from .commands.check import add_check
 from .course.folder import DEFAULT_FOLDER, update_course
 
 

@@ -115,7 +115,7 @@ def _y_axis(result: "Result", own: Comparison, look: Look) -> Axis:
     shared = Axis.around(
         label, np.concatenate([*map(heights, result.comparisons.values())]), look.log, margin=0.04
     )
-    axis = shared if np.ptp(alone.limits) > 0.15 * np.ptp(shared.limits) else alone
+    axis = shared if np.ptp(alone.limits) > 0.2 * np.ptp(shared.limits) else alone
     return replace(axis, high=axis.at(1.08))  # room for the counts
 
 

@@ -9,13 +9,11 @@ import numpy as np
 from vpc_widgets import arguments
 from vpc_widgets.arguments import Floats, Integers
 from vpc_widgets.check.breaks import natural_cuts
+from vpc_widgets.check.schedule import planned_times, root_scale, visits, without_split_visits
 
 BinChoice = str | int | tuple[str, int] | Sequence[float] | Floats
 
 MAX_BINS = 1000
-MAX_NOMINAL_TIMES = 40
-MAX_VISITS = 20
-SMALLEST_BIN = 10
 
 
 def equal_count(x: Floats, count: int | None = None) -> Floats:
@@ -54,16 +52,13 @@ def nominal(x: Floats, count: int | None = None) -> Floats:
 def auto(x: Floats, count: int | None = None) -> Floats:
     """The design's times if x repeats them, else the visits that x clusters around, else natural breaks."""
     ordered = np.sort(x)
-    # The root spreads out the early times, where sampling is dense and the profile changes fast.
-    spread = np.sqrt(ordered - ordered[0])
-    cuts = None
     if count is None:
-        cuts = _planned_times(ordered)
-        cuts = _visits(spread) if cuts is None else cuts
-    if cuts is None:
-        count = count or _usual_count(x.size)
-        cuts = natural_cuts(spread, count, max(1, x.size // (2 * count)))
-    return _edges_at(ordered, cuts)
+        for recognise in (planned_times, visits):
+            if (cuts := recognise(ordered)) is not None:
+                return _edges_at(ordered, cuts)
+    groups = count or _usual_count(x.size)
+    cuts = natural_cuts(root_scale(ordered), groups, max(1, x.size // (2 * groups)))
+    return _edges_at(ordered, cuts if count else without_split_visits(ordered, cuts))
 
 
 METHODS: dict[str, Callable[[Floats, int | None], Floats]] = {
@@ -92,40 +87,9 @@ def edge_rule(bins: BinChoice) -> Callable[[Floats], Floats]:
 
 
 def _usual_count(n: int) -> int:
-    return int(np.clip(min(round(n**0.5 / 2), n // SMALLEST_BIN), 1, 12))
+    return min(max(round(n**0.5 / 2), 1), 12)
 
 
 def _edges_at(ordered: Floats, cuts: Integers) -> Floats:
     """Halfway between neighbours, so that it does not matter which side of a bin is closed."""
     return np.concatenate([ordered[:1], (ordered[cuts - 1] + ordered[cuts]) / 2, ordered[-1:]])
-
-
-def _planned_times(ordered: Floats) -> Integers | None:
-    """Cuts between the times that many samples share. A stray sample joins the nearest of them."""
-    times, n = np.unique(ordered, return_counts=True)
-    shared = n >= max(2, min(SMALLEST_BIN, 0.7 * n.max()))
-    if shared.sum() > MAX_NOMINAL_TIMES or n[shared].sum() < 0.9 * ordered.size:
-        return None
-    return np.searchsorted(ordered, (times[shared][:-1] + times[shared][1:]) / 2)
-
-
-def _visits(spread: Floats) -> Integers | None:
-    """Cuts between tight clusters, which is how actual times scatter around planned ones."""
-    smallest = max(SMALLEST_BIN - 2, spread.size // 100)
-    if spread.size < 2 * smallest:
-        return None
-    cuts = natural_cuts(spread, min(MAX_VISITS, spread.size // smallest), smallest)
-    _, _, sd = _moments(spread, cuts)
-    cuts = cuts[spread[cuts] - spread[cuts - 1] > np.maximum(0.75 * (sd[:-1] + sd[1:]), 0.01 * spread[-1])]
-    n, mean, sd = _moments(spread, cuts)
-    # A visit is narrow beside the whole study, and beside the distance to its neighbours.
-    apart = np.diff(mean, prepend=-np.inf, append=np.inf)
-    tight = sd <= np.minimum(0.025 * spread[-1], 0.25 * np.minimum(apart[:-1], apart[1:]))
-    return cuts if cuts.size > 1 and n[tight].sum() >= 0.9 * spread.size else None
-
-
-def _moments(values: Floats, cuts: Integers) -> tuple[Integers, Floats, Floats]:
-    starts = np.concatenate([[0], cuts])
-    n = np.diff(starts, append=values.size)
-    mean = np.add.reduceat(values, starts) / n
-    return n, mean, np.sqrt(np.add.reduceat(np.square(values - np.repeat(mean, n)), starts) / n)

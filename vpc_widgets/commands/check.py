@@ -142,7 +142,7 @@ def _check(arguments: argparse.Namespace) -> None:
 
 
 def _progress(path: Path) -> Callable[[float], None]:
-    """Silent for a short read. A terminal gets one line that is rewritten; a log gets a line for each tenth."""
+    """Silent for a short read. A terminal gets one line that is rewritten; a log, a line for each tenth."""
     started, shown = time.monotonic(), -1
 
     def show(done: float) -> None:

@@ -1,0 +1,1 @@
+"""The subcommands of `vpc-widgets`, one in each file."""
