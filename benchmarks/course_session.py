@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import BrowserContext
 
-from tests.browser.harness import Server, chromium, chromium_path, course_server
+from tests.browser.harness import Server, Tab, chromium, chromium_path, course_server
 from vpc_widgets.course.lessons import shipped_lessons
 
 
@@ -47,3 +47,10 @@ def course_session() -> Iterator[tuple[BrowserContext, Server]]:
         chromium() as browser,
     ):
         yield browser, server
+
+
+def run_without_problems(tab: Tab) -> None:
+    """A figure from a notebook that failed would mean nothing."""
+    tab.run_all()
+    if problems := tab.problems():
+        raise SystemExit("\n".join(["The notebook did not run properly:", *problems]))

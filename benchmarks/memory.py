@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import psutil
-from course_session import course_session, lesson_names, lesson_parser
+from course_session import course_session, lesson_names, lesson_parser, run_without_problems
 
 from tests.browser.harness import Tab
 
@@ -26,23 +26,21 @@ def main() -> None:
                 tab.open(name)
                 sizes = []
                 for _ in range(RUNS):
-                    tab.run_all()
+                    run_without_problems(tab)
                     sizes.append(megabytes(jupyter.children(recursive=True)))
-                if problems := tab.problems():
-                    raise SystemExit(f"{name}: {problems}")
             print(f"| {Path(name).stem} | {sizes[0]} | {sizes[-1]} |", flush=True)
 
     first, *rest = chosen or lesson_names()[:CORE_LESSONS]
     with course_session() as (browser, server), Tab(browser, server) as tab:
         tab.open(first)
-        tab.run_all()
+        run_without_problems(tab)
         for name in rest:
             if not tab.link_to(name).count():
                 raise SystemExit(
                     f"No link leads to {name}. For the total, name lessons that follow in order."
                 )
             tab.follow_link(name)
-            tab.run_all()
+            run_without_problems(tab)
         jupyter = psutil.Process(server.process.pid)
         kernels = jupyter.children(recursive=True)
         print(

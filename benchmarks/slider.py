@@ -3,7 +3,7 @@
 from pathlib import Path
 from statistics import median
 
-from course_session import count, course_session, lesson_names, lesson_parser
+from course_session import count, course_session, lesson_names, lesson_parser, run_without_problems
 
 from tests.browser.harness import Slider, Tab
 
@@ -54,12 +54,12 @@ def main() -> None:
     arguments = parser.parse_args()
     with course_session() as (browser, server), Tab(browser, server) as usual:
         usual.open_cells(BASELINE)
-        usual.run_all()
+        run_without_problems(usual)
         (baseline,) = usual.sliders()
         print("| Where | Slider | Repaints | Median, ms | interact, ms | Faster |\n|---|---|---|---|---|---|")
         with Tab(browser, server) as tab:
             tab.open_cells(f"import vpc_widgets as vw\n{HEADLINE}")
-            tab.run_all()
+            run_without_problems(tab)
             sliders = {slider.label: slider for slider in tab.sliders()}
             for label in sorted(HEADLINE_SLIDERS):
                 compare("one-panel VPC", sliders[label], baseline, arguments.clicks)
@@ -67,7 +67,7 @@ def main() -> None:
         for name in [] if arguments.headline else arguments.lessons or lesson_names():
             with Tab(browser, server) as tab:
                 tab.open(name)
-                tab.run_all()
+                run_without_problems(tab)
                 ratios += [compare(Path(name).stem, s, baseline, arguments.clicks) for s in tab.sliders()]
     if ratios:
         print(f"\n{len(ratios)} sliders in lessons: median {median(ratios):.1f}x, slowest {min(ratios):.1f}x")

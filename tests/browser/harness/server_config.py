@@ -2,7 +2,10 @@
 
 import sys
 
-c.LabApp.expose_app_in_browser = True  # noqa: F821
+c = get_config()  # noqa: F821
+c.LabApp.expose_app_in_browser = True
+# Some users have this in their own configuration. The launcher must overrule it.
+c.IdentityProvider.token = ""
 
 
 def _refuse_outside_hosts(event, arguments):
