@@ -1,3 +1,4 @@
+from . import widgets as widgets
 from .analysis.vpc import vpc as vpc
 from .models.design import Design as Design
 from .models.error import LogScaleError as LogScaleError
@@ -5,5 +6,6 @@ from .models.error import ResidualError as ResidualError
 from .models.pk import iv_bolus as iv_bolus
 from .models.pk import oral as oral
 from .models.population import Model as Model
+from .quiz.ask import ask as ask
 from .tables.reading import read_table as read_table
 from .tables.simulate import simulate as simulate

@@ -91,6 +91,10 @@ class Chart:
     def adding(self, *marks: Mark, behind: Iterable[Mark] = ()) -> Self:
         return replace(self, marks=(*behind, *self.marks, *marks))
 
+    def selecting(self, control: str, values: Sequence[object]) -> Self:
+        """A click on a strip sets `control` to that strip's value."""
+        return replace(self, strips=self.strips and replace(self.strips, control=control, values=values))
+
     def place(self, x: ArrayLike, *ys: ArrayLike) -> list[Floats]:
         """Flat positions on the axes, with a gap between rows."""
         arrays = np.broadcast_arrays(self.x.place(x), *map(self.y.place, ys))

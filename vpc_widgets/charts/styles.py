@@ -34,13 +34,16 @@ class Style:
 
 
 OBSERVATIONS = Style("neutral", "Observations", shape="dot", size=3.5, opacity=0.5)
+OBSERVATION_BARS = Style("neutral", width=0, opacity=0.5)
+OBSERVED_VALUE = Style("observed", width=2.2)
 OBSERVED_MEDIAN = Style("observed", "Observed median", shape="circle", width=2)
 OBSERVED_OUTER = Style("observed", "Observed 5th, 95th", dash="dashed", shape="diamond", width=1.2, size=5.5)
 MEDIAN_BAND = Style("median", "Band for the median", width=1, opacity=0.45)
 OUTER_BAND = Style("outer", "Bands for 5th, 95th", width=0, opacity=0.3)
 REPLICATE_MEDIAN = Style("median", "Replicate medians", width=1.5)
-REPLICATE_OUTER = Style("outer", "Replicate 5th, 95th", dash="dashed", width=1.5)
-CROSSING = Style("flagged", "Outside its band", shape="ring", width=2.2, size=15)
+REPLICATE_OUTER = Style("outer", "Replicate 5th, 95th", width=1.5)
+HANDLE = Style("observed", "Drag me", shape="circle", size=12)
+CROSSING = Style("flagged", "Outside its band", shape="ring", width=2.2, size=16)
 
 PREDICTION = Style("conditional", "Prediction F", width=2.4)
 CONDITIONAL_BAND = Style("conditional", "Conditional interval", width=0, opacity=0.22)
@@ -52,6 +55,8 @@ GROUP_B = Style("group-b", "Group B", shape="triangle-up", size=12)
 
 GUIDE = Style("neutral", dash="dotted", width=1.4)
 RULE = Style("neutral", width=1, opacity=0.6)
+LEADER = Style("neutral", width=1)
+BIN_EDGE = Style("neutral", "Bin edge", dash="dotted", width=1.2)
 WASH = Style("neutral", width=0, opacity=0.16)
 NOTE = Style("observed", size=12.5)
 COUNT = Style("neutral", size=11)

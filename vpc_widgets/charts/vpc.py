@@ -1,7 +1,5 @@
 """The chart of one VPC panel."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from vpc_widgets import text
@@ -96,10 +94,6 @@ def counts(bins: Bins, x: Axis, y: Axis) -> Labels:
 def selected_bin(bins: Bins, index: int, x: Axis, y: Axis) -> Band:
     left, right = extents(bins, x)
     return Band.boxes(styles.WASH, left[index], right[index], y.low, y.high)
-
-
-def selecting(strips: Strips | None, control: str, values: Sequence[object]) -> Strips | None:
-    return strips and Strips(strips.left, strips.right, strips.tip, control, values)
 
 
 def tip(comparison: Comparison, bin: int, units: Units) -> str:

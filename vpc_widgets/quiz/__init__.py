@@ -1,0 +1,1 @@
+"""Questions as data files: posing them, marking them and showing them."""

@@ -1,0 +1,107 @@
+"""The input on screen for each kind of question. Each gives its `answer` in the form that `mark` takes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+import numpy as np
+
+from vpc_widgets.charts.axis import Axis
+from vpc_widgets.charts.chart import Chart, Strips
+from vpc_widgets.charts.legend import legend_html
+from vpc_widgets.charts.live import LiveChart
+from vpc_widgets.charts.vpc import bands, observed_lines, selected_bin
+from vpc_widgets.quiz.question import Multiple, Number, PickBin, Question, Single, Sort
+from vpc_widgets.widgets.parts import plots
+from vpc_widgets.widgets.parts.kit import Kit
+
+
+class AnswerInput:
+    def __init__(self, question: Question, submit: Callable[[], None]) -> None:
+        self._question, self._kit = question, Kit()
+        self._chart: LiveChart | None = None
+        self.fields = self._make_fields(submit)
+        parts = self.fields
+        if isinstance(question, PickBin):
+            parts = [*self._make_plot(question), *parts]
+        self.root = self._kit.box("vw-options", parts)
+
+    @property
+    def answer(self) -> Any:
+        values = [field.value for field in self.fields]
+        if isinstance(self._question, Single):
+            return [value for value in values if value is not None]
+        if isinstance(self._question, Multiple):
+            return [key for key, ticked in zip(self._question.options, values, strict=True) if ticked]
+        if isinstance(self._question, Sort):
+            return dict(zip(self._question.options, values, strict=True))
+        return values[0]
+
+    def lock(self, locked: bool) -> None:
+        for field in self.fields:
+            field.disabled = locked
+
+    def close(self) -> None:
+        self._kit.close(*(self._chart.parts if self._chart else ()))
+
+    def _make_fields(self, submit: Callable[[], None]) -> list[Any]:
+        question, make = self._question, self._kit.make
+        if isinstance(question, Single):
+            options = [(label, key) for key, label in question.options.items()]
+            css = "vw-inline" if isinstance(question, PickBin) else ""
+            return [make(ipywidgets.RadioButtons, css, options=options, value=None)]
+        if isinstance(question, Multiple):
+            return [
+                make(ipywidgets.Checkbox, description=label, indent=False)
+                for label in question.options.values()
+            ]
+        if isinstance(question, Sort):
+            groups = [(label, key) for key, label in question.groups.items()]
+            return [
+                make(
+                    ipywidgets.RadioButtons,
+                    "vw-inline vw-sort",
+                    description=label,
+                    options=groups,
+                    value=None,
+                )
+                for label in question.options.values()
+            ]
+        if isinstance(question, Number):
+            field = make(
+                ipywidgets.Text, description=f"Answer ({question.unit})" if question.unit else "Answer"
+            )
+            field.on_msg(lambda _, content, buffers: content.get("event") == "submit" and submit())
+            return [field]
+        return [make(ipywidgets.Textarea, description="Your answer", rows=3)]
+
+    def _make_plot(self, question: PickBin) -> list[Any]:
+        [radio] = self.fields
+
+        def pick(_: str, key: str) -> None:
+            if not radio.disabled:
+                radio.value = key
+
+        live = self._chart = LiveChart(bin_chart(question), pick)
+        radio.observe(lambda change: live.show(bin_chart(question, change.new)), "value")
+        return [
+            self._kit.html("vw-legend", legend_html([bin_chart(question)])),
+            self._kit.box("vw-plots", [live.figure]),
+        ]
+
+
+def bin_chart(question: PickBin, picked: str | None = None) -> Chart:
+    """With no rings on the crossings and no numbers in the tips, which would give the answer away."""
+    comparison = question.comparison
+    bins, names = comparison.bins, list(question.options.values())
+    x = Axis(plots.TIME.label, bins.lower[0], bins.upper[-1], ticks=(*bins.lower, bins.upper[-1]))
+    y = Axis.around(
+        plots.CONCENTRATION, np.r_[comparison.observed, comparison.sim_lower, comparison.sim_upper]
+    )
+    marks = [*bands(comparison, x), *observed_lines(comparison)]
+    if picked:
+        marks.insert(0, selected_bin(bins, int(picked) - 1, x, y))
+    strips = Strips(
+        bins.lower, bins.upper, lambda index: f"Pick {names[index]}", "bin", list(question.options)
+    )
+    return Chart("", x, y, marks, strips)

@@ -1,0 +1,44 @@
+"""Puts questions in a notebook."""
+
+import random
+import re
+
+from vpc_widgets.quiz import bank
+from vpc_widgets.quiz.attempt import Attempt
+from vpc_widgets.quiz.question import Question
+from vpc_widgets.widgets.parts.output import Bundle, Output, View
+
+
+def ask(*ids: str) -> "Questions":
+    """The questions with these ids, one below another."""
+    if not ids:
+        raise ValueError("ask() was given no id. Give one or more, such as ask('band-holds').")
+    return Questions([bank.find(id) for id in ids])
+
+
+class Questions(Output):
+    def __init__(self, questions: list[Question]) -> None:
+        self.attempts = [Attempt(question) for question in questions]
+        # A stored notebook must not change from run to run, so it shows one fixed try.
+        self._examples = [question.posed(random.Random(question.id)) for question in questions]
+
+    def summary(self) -> str:
+        return "\n".join(question.prompt for question in self._examples)
+
+    def view(self) -> View:
+        from vpc_widgets.quiz.view import QuestionsView
+
+        return QuestionsView(self.attempts)
+
+    def fallback(self, still: bool) -> Bundle:
+        blocks = [
+            f"**{'Predict' if question.predict else 'Question'}.** {_literal(question.prompt)}\n"
+            + "".join(f"\n- {_literal(option)}" for option in question.options.values())
+            for question in self._examples
+        ]
+        return {"text/markdown": "\n\n".join([*blocks, "*Run the cell to answer.*"])}, {}
+
+
+def _literal(words: str) -> str:
+    """Character references keep text from being read as Markdown, HTML or a formula."""
+    return re.sub(r"[\\`*_\[\]<>&#|~$]", lambda match: f"&#{ord(match[0])};", words)

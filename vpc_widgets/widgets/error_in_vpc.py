@@ -1,0 +1,38 @@
+"""Lesson 04: the model's residual error sets the spread of its VPC."""
+
+from vpc_widgets import text
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.widgets.parts import controls, plots, sentences, study
+from vpc_widgets.widgets.parts.scene import Scene
+from vpc_widgets.widgets.parts.widget import Widget
+
+
+class ErrorInVpc(Widget):
+    title = "Residual error in a VPC (truth: σa = 0.2, σp = 0.15)"
+    additive = controls.additive_sd(0.2)
+    proportional = controls.proportional_sd(0.15)
+    subjects = controls.subject_count(60, high=150)
+    axis = controls.axis_scale()
+    seed = controls.study_seed()
+    presets = {"Large σp": {"proportional": 0.4}, "Large σa": {"additive": 1.2}}
+
+    def comparison(self) -> Comparison:
+        design = study.design(self.subjects)
+        observed = study.observations(study.MODEL, design, self.seed)
+        return study.compare(observed, study.with_error(self.additive, self.proportional), design)
+
+    def draw(self) -> Scene:
+        comparison = self.comparison()
+        (observed_peak, peak), (observed_tail, tail) = (
+            sentences.spreads(comparison, bin) for bin in (study.PEAK, study.TAIL)
+        )
+        model = study.with_error(self.additive, self.proportional)
+        negative = study.share_negative(model, study.design(self.subjects))
+        return Scene(
+            [plots.vpc(comparison, plots.concentration(self.axis, low=-4, high=21))],
+            f"From its 5th to its 95th percentile the model spans {peak:.1f} mg/L at the peak (2 h) "
+            f"and {tail:.1f} in the tail (24 h).",
+            f"The observations span {observed_peak:.1f} and {observed_tail:.1f}. "
+            f"{sentences.tally_and_chance(comparison)} Negative simulated values at 24 h: "
+            f"{text.percent(negative)}.",
+        )

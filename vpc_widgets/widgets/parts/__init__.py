@@ -1,0 +1,1 @@
+"""What the widgets share: controls, wiring, layout, and the course's study."""

@@ -1,0 +1,37 @@
+"""The input on screen for each kind of control."""
+
+from decimal import Decimal
+from typing import Any
+
+import ipywidgets
+
+from vpc_widgets.widgets.parts.controls import Choice, Control, Count, Slider, Steps
+from vpc_widgets.widgets.parts.kit import Kit
+
+
+def make_input(kit: Kit, control: Control[Any], value: Any) -> Any:
+    shared = {"description": control.label, "value": value}
+    if isinstance(control, Slider | Count):
+        decimals = max(0, -int(Decimal(str(control.step)).as_tuple().exponent))
+        return kit.make(
+            ipywidgets.FloatSlider if isinstance(control, Slider) else ipywidgets.IntSlider,
+            "vw-slider",
+            min=control.low,
+            max=control.high,
+            step=control.step,
+            readout_format=f".{decimals}f",
+            behavior="drag-snap",  # "tap" would glide for 300 ms and ignore the hand meanwhile
+            **shared,
+        )
+    if isinstance(control, Choice):
+        options = [(label, option) for option, label in control.options.items()]
+        if isinstance(control, Steps):
+            return kit.make(
+                ipywidgets.SelectionSlider,
+                "vw-slider vw-steps",
+                options=options,
+                behavior="drag-snap",
+                **shared,
+            )
+        return kit.make(ipywidgets.ToggleButtons, "vw-choice", options=options, **shared)
+    return kit.make(ipywidgets.Checkbox, "vw-switch", indent=False, **shared)

@@ -1,0 +1,65 @@
+"""Phrases about a VPC that several widgets need. Each is computed from what is on screen."""
+
+import numpy as np
+
+from vpc_widgets import text
+from vpc_widgets.check import phrases
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.widgets.parts.plots import UNITS
+
+
+def mg(value: float, digits: int = 3) -> str:
+    return text.number(value, digits) + UNITS.y
+
+
+def finding(comparison: Comparison, bin: int, summary: int) -> str:
+    return phrases.finding(comparison, bin, summary, UNITS)
+
+
+def reading(comparison: Comparison, bin: int, summary: int) -> str:
+    return phrases.reading(comparison, bin, summary, UNITS)
+
+
+def side(departure: float) -> str:
+    return "above" if departure > 0 else "below" if departure < 0 else "inside"
+
+
+def how_far(departure: float) -> str:
+    """Such as "0.4 mg/L above", or "inside"."""
+    return (f"{mg(abs(departure), 2)} " if departure else "") + side(departure)
+
+
+def tally(comparison: Comparison) -> str:
+    """Such as "3 of 24 observed percentiles lie outside their bands"."""
+    outside, total = comparison.outside, comparison.observed.size
+    what = "percentiles" if len(comparison.names) > 1 else f"{comparison.names[0]}s"
+    if not outside:
+        return f"All {total} observed {what} lie inside their bands"
+    verb = "lies outside its band" if outside == 1 else "lie outside their bands"
+    return f"{outside} of {total} observed {what} {verb}"
+
+
+def by_chance(comparison: Comparison) -> str:
+    expected = comparison.observed.size * (1 - comparison.interval)
+    return f"chance alone puts {text.number(expected, 2)} outside on average"
+
+
+def tally_and_chance(comparison: Comparison) -> str:
+    return f"{tally(comparison)}; with a true model, {by_chance(comparison)}."
+
+
+def furthest(comparison: Comparison) -> tuple[int, int]:
+    """The bin and summary that lie furthest from their band's middle, measured in band widths."""
+    lower, upper = comparison.sim_lower, comparison.sim_upper
+    distance = np.abs(comparison.observed - (lower + upper) / 2) / np.maximum(upper - lower, 1e-9)
+    bin, summary = np.unravel_index(np.nanargmax(distance), distance.shape)
+    return int(bin), int(summary)
+
+
+def furthest_finding(comparison: Comparison) -> str:
+    return finding(comparison, *furthest(comparison)) if comparison.outside else ""
+
+
+def spreads(comparison: Comparison, bin: int) -> tuple[float, float]:
+    """From the 5th to the 95th percentile: observed, and in the middle of the bands."""
+    return float(np.ptp(comparison.observed[bin])), float(np.ptp(comparison.sim_median[bin]))

@@ -1,0 +1,111 @@
+"""The study that the lessons share, and its VPC. Caches let a slider redo only what it changes."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from vpc_widgets.arguments import Floats
+from vpc_widgets.check.bins import Bins
+from vpc_widgets.check.comparison import INTERVAL, QUANTILES, Comparison
+from vpc_widgets.check.summaries import percentiles
+from vpc_widgets.models.design import Design
+from vpc_widgets.models.error import ResidualError
+from vpc_widgets.models.pk import oral
+from vpc_widgets.models.population import Model
+from vpc_widgets.models.simulation import Draws
+
+DOSE = 320
+TIMES = (0.5, 1, 2, 4, 6, 8, 12, 24)
+EDGES = (0.25, 0.75, 1.5, 3, 5, 7, 10, 18, 24)
+PEAK, TAIL = TIMES.index(2), TIMES.index(24)
+TYPICAL = {"ka": 1.5, "CL": 3.0, "V": 32.0}
+VARIABILITY = {"ka": 0.3, "CL": 0.25, "V": 0.2}
+MODEL = Model(oral, TYPICAL, VARIABILITY, ResidualError(additive=0.2, proportional=0.15))
+REPLICATES = 1000
+# The replicates keep one seed, so New study changes the observations and leaves the bands alone.
+REPLICATE_SEED = 0
+
+
+def with_error(additive: float, proportional: float, model: Model = MODEL) -> Model:
+    return replace(model, error=ResidualError(additive, proportional))
+
+
+@lru_cache(maxsize=32)
+def design(subjects: int, times: tuple[float, ...] = TIMES, dose: float = DOSE) -> Design:
+    return Design.regular(subjects, dose, times)
+
+
+@lru_cache(maxsize=32)
+def bins(design: Design, edges: tuple[float, ...] = EDGES) -> Bins:
+    return Bins.assign(design.time, edges)
+
+
+def typical_curve(times: Floats) -> Floats:
+    return MODEL.population_prediction(Design.regular(1, DOSE, times))
+
+
+def observations(model: Model, design: Design, seed: int) -> Floats:
+    """The same values as `vw.simulate(model, design, seed=seed)`."""
+    draws = Draws.new(seed, 1, len(model.typical), design.subjects, design.time.size)
+    return model.error.apply(model.individual_predictions(design, draws.eta), draws.epsilon)[0]
+
+
+def replicates(model: Model, design: Design) -> Floats:
+    """The same values as `vw.simulate(model, design, replicates=1000, seed=0)`."""
+    epsilon = _draws(model, design).epsilon[:, : design.time.size]
+    return model.error.apply(predictions(model, design), epsilon)
+
+
+def predictions(model: Model, design: Design) -> Floats:
+    """Each replicate's individual predictions, which do not depend on the residual error."""
+    return _predictions(replace(model, error=ResidualError()), design)
+
+
+@lru_cache(maxsize=16)
+def replicate_percentiles(
+    model: Model, design: Design, bins: Bins, quantiles: tuple[float, ...] = QUANTILES
+) -> Floats:
+    return percentiles(replicates(model, design), bins, quantiles)
+
+
+def compare(
+    observed: Floats,
+    model: Model,
+    design: Design,
+    grouping: Bins | None = None,
+    quantiles: tuple[float, ...] = QUANTILES,
+    interval: float = INTERVAL,
+) -> Comparison:
+    grouping = bins(design) if grouping is None else grouping
+    simulated = replicate_percentiles(model, design, grouping, quantiles)
+    return Comparison.of(percentiles(observed, grouping, quantiles), simulated, grouping, quantiles, interval)
+
+
+@lru_cache(maxsize=16)
+def share_negative(model: Model, design: Design, bin: int = TAIL) -> float:
+    """Among the simulated values of one bin."""
+    members = bins(design).members[bin]
+    f = predictions(model, design).take(members, axis=1)
+    return float(np.mean(model.error.apply(f, _draws(model, design).epsilon.take(members, axis=1)) < 0))
+
+
+@lru_cache(maxsize=3)
+def _predictions(model: Model, design: Design) -> Floats:
+    return model.individual_predictions(design, _draws(model, design).eta[..., : design.subjects])
+
+
+_largest_draws: dict[int, Draws] = {}
+
+
+def _draws(model: Model, design: Design) -> Draws:
+    """Draws for a larger study begin with those for a smaller, so only the largest are kept."""
+    parameters, needed = len(model.typical), (design.subjects, design.time.size)
+    kept = _largest_draws.get(parameters)
+    held = (kept.eta.shape[-1], kept.epsilon.shape[-1]) if kept else (0, 0)
+    if kept is None or needed[0] > held[0] or needed[1] > held[1]:
+        subjects, samples = (max(have, round(1.25 * need)) for have, need in zip(held, needed, strict=True))
+        kept = _largest_draws[parameters] = Draws.new(
+            REPLICATE_SEED, REPLICATES, parameters, subjects, samples
+        )
+    return kept

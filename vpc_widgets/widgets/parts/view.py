@@ -1,0 +1,94 @@
+"""A widget on screen: title and presets, inputs, legend, plots and sentence, kept in step with its state."""
+
+from functools import partial
+from html import escape
+from typing import Any
+
+from vpc_widgets.charts.legend import legend_html
+from vpc_widgets.charts.live import LiveChart
+from vpc_widgets.widgets.parts.inputs import make_input
+from vpc_widgets.widgets.parts.kit import Kit, set_class, style_sheet
+from vpc_widgets.widgets.parts.scene import Scene
+from vpc_widgets.widgets.parts.table_view import TableView
+from vpc_widgets.widgets.parts.widget import Widget
+
+
+class WidgetView:
+    def __init__(self, widget: Widget) -> None:
+        self.widget, scene = widget, widget.scene
+        self._kit = kit = Kit()
+        self.inputs: dict[str, Any] = {}
+        self.charts = [LiveChart(chart, self._set_from_plot) for chart in scene.charts]
+        self.presets = {
+            name: kit.button(name, partial(widget.preset, name), "vw-button vw-preset")
+            for name in widget.presets
+        }
+        actions = [kit.button("New study", widget.new_study)] if "seed" in widget.state else []
+        actions.append(kit.button("Reset", widget.reset))
+        title = kit.html("vw-title", style_sheet() + escape(widget.title))
+        self._controls = kit.box("vw-controls", self._offered())
+        self._table = scene.table and TableView(kit, scene.table, self._set_from_plot)
+        self._legend = kit.html("vw-legend", legend_html(scene.charts))
+        self._plots = kit.box("vw-plots", [chart.figure for chart in self.charts])
+        self._sentence = kit.html("vw-sentence", _sentence_html(scene))
+        self._mark_selection(scene)
+        self.root = kit.box(
+            "vw-widget",
+            [
+                kit.box("vw-head", [title, *self.presets.values(), *actions]),
+                self._controls,
+                *([self._table.root] if self._table else []),
+                self._legend,
+                self._plots,
+                self._sentence,
+            ],
+        )
+        widget.listeners.append(self._refresh)
+
+    def close(self) -> None:
+        self.widget.listeners.remove(self._refresh)
+        self._kit.close(*(part for chart in self.charts for part in chart.parts))
+
+    def _refresh(self) -> None:
+        scene = self.widget.scene
+        for index, chart in enumerate(scene.charts):
+            if index < len(self.charts):
+                self.charts[index].show(chart)
+            else:
+                self.charts.append(LiveChart(chart, self._set_from_plot))
+        self._plots.children = [chart.figure for chart in self.charts[: len(scene.charts)]]
+        self._sentence.value = _sentence_html(scene)
+        self._legend.value = legend_html(scene.charts)
+        self._controls.children = self._offered()
+        self._mark_selection(scene)
+
+    def _offered(self) -> list[Any]:
+        """The inputs for the present state, each at its control's value."""
+        widget = self.widget
+        names = [name for name in widget.controls() if widget.offers(name)]
+        for name in names:
+            if name not in self.inputs:
+                self.inputs[name] = make_input(self._kit, widget.controls()[name], widget.state[name])
+                self.inputs[name].observe(partial(self._set_from_input, name), "value")
+            elif widget.controls()[name].checked(self.inputs[name].value) != widget.state[name]:
+                self.inputs[name].value = widget.state[name]
+        return [self.inputs[name] for name in names]
+
+    def _mark_selection(self, scene: Scene) -> None:
+        for name, button in self.presets.items():
+            set_class(button, "vw-active", self.widget.preset_state(name) == self.widget.state)
+        if self._table and scene.table:
+            self._table.show(scene.table, self.widget.state[scene.table.control])
+
+    def _set_from_input(self, name: str, change: Any) -> None:
+        self.widget.set(**{name: change.new})
+
+    def _set_from_plot(self, name: str, value: Any) -> None:
+        self.widget.set(**{name: self.widget.controls()[name].nearest(value)})
+
+
+def _sentence_html(scene: Scene) -> str:
+    working = "".join(f"<span>{escape(line)}</span>" for line in scene.working)
+    return (
+        f'<div class="vw-working">{working}</div>' if working else ""
+    ) + f"<p><b>{escape(scene.headline)}</b> {escape(scene.detail)} <i>{escape(scene.small_print)}</i></p>"

@@ -1,0 +1,109 @@
+"""A widget is a small state, and a pure function from that state to a scene."""
+
+import base64
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, ClassVar
+
+from vpc_widgets import arguments
+from vpc_widgets.widgets.parts.controls import Control
+from vpc_widgets.widgets.parts.output import Bundle, Output, View
+from vpc_widgets.widgets.parts.scene import Scene
+
+STILL_PIXELS = 900
+
+
+class Widget(Output):
+    """Each control is a keyword argument and an attribute."""
+
+    title: ClassVar[str]
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+
+    def __init__(self, **settings: Any) -> None:
+        self.state = self.defaults() | self._checked(settings)
+        self.listeners: list[Callable[[], None]] = []
+        self._opening = self.state
+        self._scene: Scene | None = None
+
+    @abstractmethod
+    def draw(self) -> Scene: ...
+
+    def offers(self, name: str) -> bool:
+        """Whether this control has an input on screen in the present state."""
+        return bool(self.controls()[name].label)
+
+    @classmethod
+    @cache
+    def controls(cls) -> dict[str, Control[Any]]:
+        members = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
+        return {name: value for name, value in members.items() if isinstance(value, Control)}
+
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        return {name: control.default for name, control in cls.controls().items()}
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None:
+            self._scene = self.draw()
+        return self._scene
+
+    @property
+    def sentence(self) -> str:
+        """What the plot shows now, in words."""
+        return self.scene.sentence
+
+    def set(self, **settings: Any) -> None:
+        """Move several controls, with one repaint."""
+        state = self.state | self._checked(settings)
+        if state != self.state:
+            self.state, self._scene = state, None
+            for listener in self.listeners:
+                listener()
+
+    def preset(self, name: str) -> None:
+        self.set(**self.preset_state(name))
+
+    def preset_state(self, name: str) -> dict[str, Any]:
+        """A preset starts from the defaults, and keeps the study on screen unless it names another."""
+        study = {"seed": self.state["seed"]} if "seed" in self.state else {}
+        return self.defaults() | study | dict(self.presets[arguments.one_of("preset", name, self.presets)])
+
+    def reset(self) -> None:
+        self.set(**self._opening)
+
+    def new_study(self) -> None:
+        self.set(seed=self.state["seed"] % max(self.controls()["seed"].ends) + 1)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in ("state", "listeners") and not name.startswith("_"):
+            arguments.one_of("control", name, self.controls())  # a misspelt name would do nothing, silently
+        super().__setattr__(name, value)
+
+    def _checked(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        controls = self.controls()
+        return {
+            name: controls[arguments.one_of("control", name, controls)].checked(value)
+            for name, value in settings.items()
+        }
+
+    def summary(self) -> str:
+        return "\n".join([self.title, *self.scene.working, self.sentence])
+
+    def view(self) -> View:
+        from vpc_widgets.widgets.parts.view import WidgetView
+
+        return WidgetView(self)
+
+    def fallback(self, still: bool) -> Bundle:
+        if not still:
+            return {}, {}
+        from vpc_widgets.charts.still import draw, small_png
+
+        title = f"{self.title}  (still picture: run the cell to move it)"
+        picture = small_png(draw(self.scene.charts, title, [*self.scene.working, self.sentence]))
+        return (
+            {"image/png": base64.b64encode(picture).decode()},
+            {"image/png": {"width": STILL_PIXELS, "alt": f"{self.title}. {self.sentence}"}},
+        )

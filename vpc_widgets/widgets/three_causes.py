@@ -1,0 +1,80 @@
+"""Lesson 02: three different causes of much the same late departure."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from vpc_widgets import text
+from vpc_widgets.arguments import Floats
+from vpc_widgets.charts.axis import Axis
+from vpc_widgets.check.bins import Bins
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.models.pk import oral
+from vpc_widgets.widgets.parts import controls, plots, sentences, study
+from vpc_widgets.widgets.parts.scene import Scene
+from vpc_widgets.widgets.parts.widget import Widget
+
+TIMES, EDGES = (2, 4, 6, 8, 12), (1, 3, 5, 7, 10, 14)
+DESIGN = study.design(60, TIMES)
+LAST = len(TIMES) - 1
+SELECTED_STUDY = 1  # picked from many because its sparse bin happens to lie high
+TIME = replace(plots.TIME, high=14, ticks=(0, 4, 8, 12))
+
+
+def with_second_release(time: Floats, dose: Floats, ka: Floats, CL: Floats, V: Floats) -> Floats:
+    """A further 15% of the dose is absorbed from 9 h on."""
+    return oral(time, dose, ka, CL, V) + oral(np.maximum(time - 9, 0), 0.15 * dose, ka, CL, V)
+
+
+@lru_cache(maxsize=8)
+def sparse_bins(samples: int) -> Bins:
+    """Only the first few subjects give the last sample."""
+    taken = (DESIGN.time < TIMES[LAST]) | (DESIGN.subject < samples)
+    return Bins.assign(DESIGN.time, EDGES, np.flatnonzero(taken))
+
+
+class ThreeCauses(Widget):
+    title = "One picture, three causes"
+    samples = controls.Count("Samples in C's last bin", 4, 2, 60)
+    seed = controls.study_seed(SELECTED_STUDY)
+    presets = {"Selected study": {"seed": SELECTED_STUDY}, "Repeat all three": {"seed": 2}}
+
+    def comparisons(self) -> list[Comparison]:
+        def compare(truth: Floats, bins: Bins) -> Comparison:
+            return study.compare(truth, study.MODEL, DESIGN, bins, (0.5,))
+
+        full = study.bins(DESIGN, EDGES)
+        taken_early = study.design(60, (*TIMES[:LAST], 9))
+        return [
+            compare(
+                study.observations(replace(study.MODEL, structure=with_second_release), DESIGN, self.seed),
+                full,
+            ),
+            compare(study.observations(study.MODEL, taken_early, self.seed), full),
+            compare(study.observations(study.MODEL, DESIGN, self.seed), sparse_bins(self.samples)),
+        ]
+
+    def draw(self) -> Scene:
+        comparisons, selected = self.comparisons(), self.seed == SELECTED_STUDY
+        titles = (
+            "A. Model structure",
+            "B. Simulation set-up",
+            "C. Sparse bin" + " (a selected study)" * selected,
+        )
+        y = Axis(plots.CONCENTRATION, 0, 10.5)
+        places = [
+            f"{sentences.how_far(comparison.departure[LAST, 0])} its band in {letter}"
+            for letter, comparison in zip("ABC", comparisons, strict=True)
+        ]
+        return Scene(
+            [
+                plots.vpc(comparison, y, title, TIME)
+                for comparison, title in zip(comparisons, titles, strict=True)
+            ],
+            f"At 12 h the observed median lies {text.listed(places)}.",
+            "In A the model lacks a second, late release of drug. In B samples taken at 9 h were recorded "
+            f"and simulated as 12 h. In C the model is true, and the last bin has {self.samples} samples."
+            + " This study was picked from many because C lies high with 4 samples."
+            * selected,
+        )
