@@ -11,6 +11,13 @@ from playwright.sync_api import BrowserContext
 from tests.browser.harness import Server, Tab, chromium, chromium_path, course_server
 from vpc_widgets.course.lessons import shipped_lessons
 
+# The least that bqplot can be asked to do.
+BARE_LINE = """
+import bqplot as bq
+line = bq.Lines(x=[0, 1], y=[0, 50], scales={"x": bq.LinearScale(), "y": bq.LinearScale(min=0, max=100)})
+figure = bq.Figure(marks=[line])
+"""
+
 
 def lesson_parser(description: str, default: str = "every lesson") -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)

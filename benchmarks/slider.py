@@ -3,12 +3,18 @@
 from pathlib import Path
 from statistics import median
 
-from course_session import count, course_session, lesson_names, lesson_parser, run_without_problems
+from course_session import BARE_LINE, count, course_session, lesson_names, lesson_parser, run_without_problems
 
 from tests.browser.harness import Slider, Tab
 
 HEADLINE = "vw.widgets.ErrorInVpc(subjects=75)"
 HEADLINE_SLIDERS = {"Additive SD σa (mg/L)", "Proportional SD σp"}
+BARE_SLIDER = """
+import ipywidgets
+slider = ipywidgets.IntSlider(description="One bare line")
+slider.observe(lambda change: setattr(line, "y", [0, change.new]), "value")
+ipywidgets.VBox([slider, figure])
+"""
 STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
 BASELINE = Path(__file__).with_name("interact_vpc.py").read_text(encoding="utf-8")
 
@@ -58,9 +64,10 @@ def main() -> None:
         (baseline,) = usual.sliders()
         print("| Where | Slider | Repaints | Median, ms | interact, ms | Faster |\n|---|---|---|---|---|---|")
         with Tab(browser, server) as tab:
-            tab.open_cells(f"import vpc_widgets as vw\n{HEADLINE}")
+            tab.open_cells(f"import vpc_widgets as vw\n{HEADLINE}", BARE_LINE + BARE_SLIDER)
             run_without_problems(tab)
             sliders = {slider.label: slider for slider in tab.sliders()}
+            compare("the limit", sliders["One bare line"], baseline, arguments.clicks)
             for label in sorted(HEADLINE_SLIDERS):
                 compare("one-panel VPC", sliders[label], baseline, arguments.clicks)
         ratios = []

@@ -3,15 +3,10 @@
 from pathlib import Path
 from statistics import median
 
-from course_session import count, course_session, lesson_names, lesson_parser
+from course_session import BARE_LINE, count, course_session, lesson_names, lesson_parser
 
 from tests.browser.harness import Tab
 
-BARE_LINE = """
-import bqplot as bq
-scales = {"x": bq.LinearScale(), "y": bq.LinearScale()}
-bq.Figure(marks=[bq.Lines(x=[0, 1], y=[0, 1], scales=scales)])
-"""
 # Run All leaves the page at its end, so the first plot is brought into view as soon as it exists.
 SECONDS_TO_FIRST_PLOT = """async () => {
   const start = performance.now();
@@ -43,7 +38,7 @@ def main() -> None:
                 tab.open(name)
                 lesson = first_plot(tab)
             with Tab(browser, server) as tab:
-                tab.open_cells(BARE_LINE)
+                tab.open_cells(f"{BARE_LINE}figure")
                 return lesson, first_plot(tab)
 
         names = arguments.lessons or lesson_names()

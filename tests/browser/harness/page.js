@@ -37,16 +37,20 @@ window.harness = (() => {
 
   // True once the kernel has answered everything, and two frames in a row have changed no output.
   async function settled() {
+    if (unanswered.size) {
+      // Asking for frames meanwhile would take processor time from the kernel.
+      await new Promise(done => setTimeout(done, 10));
+      return false;
+    }
     let changed = false;
     const observer = new MutationObserver(() => { changed = true; });
     for (const area of all(".jp-OutputArea")) {
       observer.observe(area, {subtree: true, childList: true, attributeFilter: ["d", "transform", "src"]});
     }
-    const quietAtFirst = !unanswered.size;
     await frame();
     await frame();
     observer.disconnect();
-    return quietAtFirst && !changed && !unanswered.size && viewsBuilt();
+    return !changed && !unanswered.size && viewsBuilt();
   }
 
   async function settle(limit = 60000) {
