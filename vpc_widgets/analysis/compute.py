@@ -27,10 +27,12 @@ def compute(paired: Paired, options: Options) -> Result:
         )
     never_simulated = bool((censored.either & ~paired.was_simulated).any())
     x_name = paired.observed.columns.x or paired.simulated.columns.x or ""
-    x = paired.numbers("x", x_name, design=x_name != paired.observed.columns.time)
+    x = paired.numbers(
+        "x", x_name, design=x_name not in (paired.observed.columns.time, paired.observed.columns.pred)
+    )
 
     selection = handling.Selection(paired)
-    selection.keep(paired.measured | censored.either, "no observed value")
+    selection.keep(paired.measured | censored.either, "no observed value, or marked by MDV")
     selection.keep(paired.was_simulated, "censored and never simulated")
     selection.keep(np.isfinite(x), f"no {x_name}")
     if options.correction:
@@ -123,6 +125,11 @@ def _classify(paired: Paired, outcome: str, kept: Flags) -> tuple[list[object], 
     used = [values if kept.all() else values.compress(kept, axis=-1) for values in data]
     if outcome == "categorical":
         found = categories.levels(*used)
+        if not np.isin(used[1][:50], used[0]).any() and np.unique(used[0]).size > 1:
+            raise ValueError(
+                f"outcome='categorical' found no category that {paired.observed.table.name} and "
+                f"{paired.simulated.table.name} share. Code the categories alike in both."
+            )
         names = paired.category_names
         levels: list[object] = [
             names[int(v)] if names else int(v) if v % 1 == 0 else v for v in found.tolist()

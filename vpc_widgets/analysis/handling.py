@@ -63,6 +63,10 @@ def sentences(
         lines.append(f"Endpoint: {paired.endpoint}.")
     lines.append(f"Used {text.count(int(selection.kept.sum()), 'observation')}. {selection.account()}")
     lines += [*censoring.notes, _censoring(options, censoring, never_simulated), _correction(options)]
+    if options.correction and censoring.either.any() and not paired.simulated.columns.pred:
+        lines.append(
+            "The censored rows' PRED is the observed table's: check that it is not an M3 likelihood."
+        )
     if paired.grid.replicates < FEW_REPLICATES:
         lines.append(f"With only {paired.grid.replicates} replicates, the ends of the intervals are rough.")
     return [*lines, _CONVENTIONS[options.convention]]

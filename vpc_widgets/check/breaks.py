@@ -26,9 +26,9 @@ def natural_cuts(ordered: Floats, groups: int, smallest: int = 1) -> Integers:
     for _ in range(groups - 1):
         options = gain + best
         start = options.argmax(axis=1)
+        if options[-1, start[-1]] < best[-1]:
+            break  # one more group of the smallest size would have to straddle a gap
         best = options[stops, start]
-        if best[-1] == -np.inf:
-            break
         starts.append(start)
     chosen = [cuts.size - 1]
     for start in reversed(starts):

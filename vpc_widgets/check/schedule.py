@@ -12,13 +12,19 @@ SMALLEST_VISIT = 8
 
 def root_scale(ordered: Floats) -> Floats:
     """Spreads out the early times, where sampling is dense and the profile changes fast."""
-    return np.sqrt(ordered - ordered[0])
+    # Without a little lead the root would tear the first visit apart.
+    lead = np.clip(ordered[0], 0, 0.01 * (ordered[-1] - ordered[0]))
+    return np.sqrt(ordered - ordered[0] + lead) - np.sqrt(lead)
 
 
 def planned_times(ordered: Floats) -> Integers | None:
     """Cuts between the times that many samples share. A stray sample joins the nearest of them."""
     times, n = np.unique(ordered, return_counts=True)
-    shared = n >= max(2, min(SMALLEST_VISIT, 0.7 * n.max()), 0.05 * n.max())
+    shared = n >= max(2, min(SMALLEST_VISIT, 0.7 * n.max()))
+    # Actual times that were rounded also repeat, as 23.9 and 24.1 do beside a more frequent 24.
+    near = np.diff(times) < 0.05 * (times[1:] - times[0])
+    shared[1:] &= ~near | (n[1:] >= 0.7 * n[:-1])
+    shared[:-1] &= ~near | (n[:-1] >= 0.7 * n[1:])
     if shared.sum() > MAX_PLANNED_TIMES or n[shared].sum() < 0.9 * ordered.size:
         return None
     return np.searchsorted(ordered, (times[shared][:-1] + times[shared][1:]) / 2)
@@ -32,6 +38,7 @@ def visits(ordered: Floats) -> Integers | None:
     cuts = natural_cuts(spread, min(MAX_VISITS, spread.size // smallest), smallest)
     _, _, sd = _moments(spread, cuts)
     cuts = cuts[spread[cuts] - spread[cuts - 1] > np.maximum(0.5 * (sd[:-1] + sd[1:]), 0.01 * spread[-1])]
+    cuts = without_split_visits(ordered, cuts)
     n, mean, sd = _moments(spread, cuts)
     # A visit is narrow beside the whole study, and beside the distance to its neighbours.
     apart = np.diff(mean, prepend=-np.inf, append=np.inf)

@@ -83,7 +83,7 @@ def _fill_percentiles(
         block = rows[first : first + step].take(columns, axis=1)
         for start, count, size in runs:
             block[:, start : start + count * size].reshape(len(block), count, size).sort()
-        positions = complete
+        positions: Floats = complete
         if np.isnan(block.take(starts + n - 1, axis=1)).any():
             present = np.add.reduceat(~np.isnan(block), packed, axis=1, dtype=np.int32)[:, back]
             positions = (starts[:, None] + _positions(present, quantiles, convention)).reshape(len(block), -1)

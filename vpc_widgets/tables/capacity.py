@@ -1,6 +1,7 @@
 """Refusing a file that is too large, before it uses up the time or the memory."""
 
 import os
+import re
 from pathlib import Path
 
 import psutil
@@ -12,16 +13,21 @@ MAX_WORKBOOK_BYTES = 2**29  # unpacked; a workbook is read whole, at several tim
 # Reading joins a table from its blocks, and pairing and computing then work beside it.
 MEMORY_PER_TABLE_BYTE = 2.5
 
-_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_CGROUP_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 _SMALLER = "Use fewer replicates, or write only the columns and rows that the VPC needs."
 
 
 def free_memory() -> int:
     """In bytes. A container's cap counts too; Binder and JupyterHub give theirs in MEM_LIMIT."""
-    written = [path.read_text() for path in map(Path, _CGROUP_LIMITS) if os.access(path, os.R_OK)]
-    caps = [int(cap) for cap in (*written, os.environ.get("MEM_LIMIT", "")) if cap.strip().isdecimal()]
-    used = psutil.Process().memory_info().rss
-    return min([psutil.virtual_memory().available, *(max(cap - used, 0) for cap in caps if cap)])
+    free = [psutil.virtual_memory().available]
+    if (cap := os.environ.get("MEM_LIMIT", "")).isdecimal() and int(cap):
+        free.append(int(cap) - psutil.Process().memory_info().rss)
+    for path in _CGROUP_LIMITS:
+        if os.access(path, os.R_OK) and (cap := path.read_text().strip()).isdecimal():
+            # What all of the container's processes hold, less the file cache, which gives way.
+            held = re.findall(r"^(?:anon|total_rss) (\d+)", path.with_name("memory.stat").read_text(), re.M)
+            free.append(int(cap) - sum(map(int, held)))
+    return max(min(free), 0)
 
 
 def check_size(name: str, unpacked: float, limit: int) -> None:

@@ -17,7 +17,7 @@ TIME_AFTER_DOSE = (("tad",),)
 VALUE = (("dv",), ("y", "cobs", "conc", "concentration", "obs", "observation"))
 PRED = (("pred",), ("poppred",))
 REPLICATE = (("sim.id", "sim_id", "rep", "irep", "replicate", "repl", "repi", "isim", "nsim"), ("nid",))
-CENSORED = (("cens", "censored", "censoring"), ("blq", "bql", "bloq"))
+CENSORED = (("cens", "censored", "censoring", "blq", "bql", "bloq"),)
 ENDPOINTS = ("dvid", "ytype", "cmt")
 
 _KNOWN = frozenset(
@@ -152,7 +152,7 @@ def _only(table: Table, found: list[int], argument: str) -> str:
         column = table.frame.iloc[:, index]
         if argument == "replicate":  # one may count from 0 and the other from 1
             return pd.Series(pd.factorize(column)[0])
-        return column
+        return column.astype(float) if column.dtype.kind in "iub" else column
 
     if any(not content(index).equals(content(found[0])) for index in found[1:]):
         remedy = f"Name the right one with {argument}=, or rename the other" if argument else "Rename one"

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import IO
 
 import numpy as np
+import pandas as pd
 
 from vpc_widgets.tables import capacity, columns
 from vpc_widgets.tables.headers import replicate_numbers
@@ -29,7 +30,7 @@ def read_file(
     for block, done in chain([first], blocks):
         parser.add(block)
         # Projected to the whole file, so that a refusal comes at the start of a long read.
-        capacity.check_table(name, parser.rows / done, parser.bytes / done, free)
+        capacity.check_table(name, parser.lines / done, parser.bytes / done, free)
         if progress:
             progress(done)
     if not parser.rows:
@@ -53,10 +54,13 @@ def _refuse_text(table: Table) -> None:
 
 
 def _with_replicates(table: Table, parser: Parser) -> Table:
-    if any(columns.plain(name) == "rep" for name in table.names):
+    own = [name for name in table.names if columns.plain(name) in columns.REPLICATE[0]]
+    if any(table.column(name).ne(table.column(name).iloc[0]).any() for name in own):
         return table
     lines = (np.array(parser.marked_lines[kind], int) for kind in (TITLE, "labels"))
-    numbers = replicate_numbers(table, *(own - np.searchsorted(parser.skipped_lines, own) for own in lines))
-    if numbers is not None:
-        table.frame["REP"] = numbers
-    return replace(table)  # a new one, as the names have changed
+    numbers = replicate_numbers(table, *(at - np.searchsorted(parser.skipped_lines, at) for at in lines))
+    if numbers is None:
+        return table
+    frame = table.frame.drop(columns=own) if own else table.frame  # a constant one numbers nothing
+    frame["REP"] = pd.Series(numbers, copy=False)
+    return replace(table, frame=frame)

@@ -21,6 +21,7 @@ class Rows:
     time: Floats
     kind: Integers
     pred: Floats | None
+    position: Integers  # in its own table
 
 
 def close(first: Floats, second: Floats) -> Flags:
@@ -37,7 +38,7 @@ def match(rows: Rows) -> Integers:
     key = _clusters(rows.subject, rows.time)
     clues = [rows.kind, rows.kind == NOT_WANTED, np.zeros_like(key)]
     keys = [3 * key + clue for clue in clues]
-    order = np.lexsort((rows.time,) if rows.pred is None else (rows.pred, rows.time))
+    order = np.lexsort((rows.position, *([] if rows.pred is None else [rows.pred]), rows.time))
     if rows.pred is not None:
         by_pred = _clusters(key, rows.pred)
         keys = [3 * by_pred + rows.kind, by_pred, *keys]

@@ -98,18 +98,32 @@ class Paired:
             pred[wanted] = self.simulated.table.numbers(other, rows)
         return pred
 
+    def refuse_other_doses(self) -> None:
+        """Doses that differ between replicates were adapted by the simulation, which is a fair design."""
+        own, other = (columns.named(source.table, "dose") for source in (self.observed, self.simulated))
+        if own and other:
+            doses, present = self.simulated.table.column(other), self.places[self.was_simulated]
+            try:
+                self._agree(self.observed.table.column(own).iloc[self.rows], self._first_replicate(doses))
+            except ValueError:
+                if not self.grid.varies(doses, present):
+                    raise
+
     def sample(self, flags: Flags) -> str:
         """The first flagged sample, for a message."""
         return self.observed.sample(self.rows[flags.argmax()])
 
     def _design_column(self, argument: str, name: str) -> "pd.Series[Any]":
-        column, present = self.simulated.table.column(name), self.places >= 0
-        if self.grid.varies(column, self.places[present & self.was_simulated]):
+        column = self.simulated.table.column(name)
+        if self.grid.varies(column, self.places[self.was_simulated]):
             raise ValueError(
                 f"{argument}={name!r} differs between the replicates of {self.simulated.table.name}. "
                 "Choose a column of the design, and simulate every replicate under the observed design."
             )
-        values = column.iloc[self.grid.row(0, np.maximum(self.places, 0))]
+        return self._first_replicate(column)
+
+    def _first_replicate(self, column: "pd.Series[Any]") -> "pd.Series[Any]":
+        values, present = column.iloc[self.grid.row(0, np.maximum(self.places, 0))], self.places >= 0
         return values if present.all() else values.where(present)
 
     def _agree(self, own: "pd.Series[Any]", other: "pd.Series[Any]") -> None:

@@ -1,6 +1,7 @@
 """Pairing the rows of an observed table with those of a simulated one."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,7 +61,8 @@ def pair(
     event = own.event | (found & other.event[places] & (named(observed, "evid") is None))
     other_endpoint = ~event & (own.other_endpoint | (found & other.other_endpoint[places]))
     missing = own.missing | (found & other.missing[places] & (named(observed, "mdv") is None))
-    keep = ~event & ~other_endpoint
+    keep = np.flatnonzero(~event & ~other_endpoint)
+    keep = keep[np.argsort(places[keep], kind="stable")]  # in the grid's order, which can spare a copy of it
     rows = own.rows[keep]
 
     values, grid_values, category_names = _outcome(own.source, other.source, rows, grid, categorical)
@@ -75,19 +77,19 @@ def pair(
         records.OTHER_ENDPOINT: int(other_endpoint.sum()),
     }
     was_simulated = _was_simulated(other, grid, places, simulations, measured)
-    return Paired(
+    paired = Paired(
         own.source, other.source, grid, rows, places, values, measured, simulations, was_simulated,
         left_out, several, chosen, category_names,
     )  # fmt: skip
+    paired.refuse_other_doses()
+    return paired
 
 
 def _observed_side(source: Source) -> _Side:
     table = source.table
     rows = np.flatnonzero(~records.commented(table))
-    mdv, none = records.marked(table, "mdv"), np.zeros(rows.size, bool)
-    return _Side(
-        source, rows, records.events(table, source.columns.y)[rows], none if mdv is None else mdv[rows], none
-    )
+    event, missing = records.events(table, source.columns.y), records.not_measured(table)
+    return _Side(source, rows, event[rows], missing[rows], np.zeros(rows.size, bool))
 
 
 def _simulated_side(source: Source, observed: Table) -> tuple[_Side, Grid]:
@@ -105,9 +107,10 @@ def _simulated_side(source: Source, observed: Table) -> tuple[_Side, Grid]:
             f"{table.name} holds only one replicate ({cause}). A VPC needs many, usually 1,000: "
             "simulate more, or name the column that numbers them with replicate=."
         )
-    rows, none = grid.row(0, np.arange(grid.width)), np.zeros(grid.width, bool)
-    mdv = records.marked(table, "mdv")
-    return _Side(source, rows, events[rows], none if mdv is None else grid.of(mdv).all(axis=0), none), grid
+    rows, missing = grid.row(0, np.arange(grid.width)), records.not_measured(table)
+    # A model may set MDV on its own low values; only a row that is always set aside counts.
+    always_missing = grid.of(missing).all(axis=0) if missing.any() else missing[rows]
+    return _Side(source, rows, events[rows], np.asarray(always_missing), np.zeros(grid.width, bool)), grid
 
 
 def _choose_endpoint(
@@ -157,10 +160,11 @@ def _rows(own: _Side, other: _Side) -> Rows:
             )
     both_predict = own.source.columns.pred and other.source.columns.pred
     pred = np.concatenate([numbers(s, s.source.columns.pred) for s in sides]) if both_predict else None
-    return Rows(own.rows.size, subject, np.concatenate(times), np.concatenate([own.kind, other.kind]), pred)
+    kind, position = np.concatenate([own.kind, other.kind]), np.concatenate([own.rows, other.rows])
+    return Rows(own.rows.size, subject, np.concatenate(times), kind, pred, position)
 
 
-def _shared_codes(own: "pd.Series[object]", other: "pd.Series[object]") -> Integers:
+def _shared_codes(own: "pd.Series[Any]", other: "pd.Series[Any]") -> Integers:
     if own.dtype.kind in "iuf" and other.dtype.kind in "iuf":
         return pd.factorize(np.concatenate([own.to_numpy(), other.to_numpy()]), use_na_sentinel=False)[0]
     codes, cells = pd.factorize(pd.concat([own, other]), use_na_sentinel=False)
@@ -171,7 +175,7 @@ def _outcome(
     own: Source, other: Source, rows: Integers, grid: Grid, categorical: bool
 ) -> tuple[Measurements, Floats, tuple[str, ...]]:
     cells = own.table.column(own.columns.y).iloc[rows], other.table.column(other.columns.y)
-    if categorical and not all(column.dtype.kind in "iuf" for column in cells):
+    if categorical and not all(column.dtype.kind in "iufb" for column in cells):
         (values, simulated), names = category_codes(*cells)
         return Measurements(values, np.zeros(rows.size, int), values * np.nan), grid.of(simulated), names
     return measurements(own.table, own.columns.y, rows), grid.of(other.table.numbers(other.columns.y)), ()

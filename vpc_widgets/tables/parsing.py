@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from vpc_widgets.arguments import Integers
+from vpc_widgets.arguments import Flags, Integers
 from vpc_widgets.tables import cells
 from vpc_widgets.tables.layout import TITLE, Layout, split
 from vpc_widgets.tables.table import MISSING, Table
@@ -44,9 +45,9 @@ class Parser:
             [self._convert(table, index) for index in range(table.num_columns)], table.column_names
         )
         if all(column.null_count for column in table.columns):
-            empty = reduce(pc.and_, (column.is_null() for column in table.columns))
-            self._skipped.append(self.lines + np.flatnonzero(empty.to_numpy()))
-            table = table.filter(pc.invert(empty))
+            empty = reduce(pc.and_, (column.is_null() for column in table.columns)).to_numpy()
+            self._skipped.append(self.lines + np.flatnonzero(empty))
+            table = _without_rows(table, empty)
         for parts, column in zip(self._parts, table.columns, strict=True):
             parts.append(column)
         self.lines, self.rows, self.bytes = (
@@ -60,16 +61,16 @@ class Parser:
         return np.concatenate([np.arange(0), *self._skipped])
 
     def table(self) -> Table:
-        columns: list[pd.Series] = []
+        columns: list[pd.Series[Any]] = []
         for index, name in enumerate(self.layout.names):
-            column = cells.joined(self._parts[index]).to_pandas().rename(name or f"Unnamed: {index}")
+            column = cells.joined(self._parts[index]).rename(name or f"Unnamed: {index}")
             self._parts[index] = []  # so that only one column is ever held twice
+            pa.default_memory_pool().release_unused()
             copied = any(other.name == name and other.equals(column) for other in columns)
             if not copied and (name or column.notna().any()):
                 columns.append(column)
         frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
         frame.columns = pd.Index([column.name for column in columns])
-        pa.default_memory_pool().release_unused()
         return Table(frame, self.name, self.skipped_lines, len(self.marked_lines["comment"]))
 
     def _without_headers(self, block: str) -> str:
@@ -142,6 +143,13 @@ class Parser:
         if aligned and 0 < len(last.rstrip()) < len(earlier[0].rstrip()):
             line = self.lines + block.count("\n") + 1
             raise ValueError(f"{self.name} is cut off in line {line}. Write or copy the file again.")
+
+
+def _without_rows(table: pa.Table, unwanted: Flags) -> pa.Table:
+    runs = np.flatnonzero(np.diff(unwanted, prepend=True, append=True)).reshape(-1, 2)
+    if 0 < len(runs) < 100:  # a few slices cost no copy
+        return pa.concat_tables([table[start:stop] for start, stop in runs.tolist()])
+    return table.filter(~unwanted)
 
 
 def _lines_with(block: str, marker: str) -> Iterator[tuple[int, int]]:

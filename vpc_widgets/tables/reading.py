@@ -54,3 +54,5 @@ def load(
             return replace(read_file(file, str(source), names, sheet, progress), path=path)
     except OSError as fault:
         raise ValueError(f"{source} cannot be read: {fault.strerror or fault}. Check the path.") from None
+    except MemoryError:
+        raise ValueError(f"{source} does not fit in memory. Use fewer replicates or columns.") from None

@@ -1,7 +1,10 @@
 """What kind of record each row is, by NONMEM's rules: never by its value alone."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from vpc_widgets.arguments import Flags, Integers
 from vpc_widgets.tables.columns import ENDPOINTS, named
@@ -12,20 +15,31 @@ COMMENTED = "commented out"
 OTHER_ENDPOINT = "another endpoint"
 
 
-def marked(table: Table, name: str) -> Flags | None:
-    """Where a column such as EVID or MDV is not 0; None if there is no such column."""
+def _codes(table: Table, name: str) -> NDArray[Any] | None:
+    """A column such as EVID, with 0 where a cell is empty; None if there is no such column."""
     if not (column := named(table, name)):
         return None
     values = table.column(column)
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iub":
-        return values.to_numpy() != 0
-    return np.abs(table.numbers(column)) > 0
+        return values.to_numpy()
+    numbers = table.numbers(column)
+    return np.where(np.isnan(numbers), 0, numbers) if np.isnan(numbers.sum()) else numbers
+
+
+def not_measured(table: Table) -> Flags:
+    """Rows with MDV set, or with EVID 2. Censored samples are often set aside in one of these ways."""
+    flags = np.zeros(len(table), bool)
+    if (mdv := _codes(table, "mdv")) is not None:
+        flags |= mdv != 0
+    if (evid := _codes(table, "evid")) is not None:
+        flags |= evid == 2
+    return flags
 
 
 def events(table: Table, y: str) -> Flags:
     """Doses, resets and the like. Without EVID, a dose is an amount with no measurement beside it."""
-    if (evid := marked(table, "evid")) is not None:
-        return evid
+    if (evid := _codes(table, "evid")) is not None:
+        return (evid != 0) & (evid != 2)
     if amount := named(table, "amt") or named(table, "amount"):
         values, is_text = parse_numbers(table.column(y))
         return (parse_numbers(table.column(amount))[0] > 0) & ~(np.abs(values) > 0) & ~is_text

@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from vpc_widgets.arguments import Flags, Integers
+from vpc_widgets.tables.codes import codes_of, distinct_rows, repeats
 from vpc_widgets.tables.columns import ENDPOINTS, Columns, named
-from vpc_widgets.tables.table import Table, label, parse_numbers
+from vpc_widgets.tables.table import Table, label
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +27,11 @@ class Grid:
 
     def varies(self, column: "pd.Series[Any]", places: Integers) -> bool:
         """Whether the column differs between replicates at any of `places`."""
-        if self.rows is None and _repeats(column, self.width):
+        if self.rows is None and repeats(column, self.width):
             return False
-        codes = self.of(_codes(column)[0]).take(places, axis=1)
-        return bool((codes != codes[0]).any())
+        codes, bound = codes_of(column)
+        codes = self.of(codes.astype(np.min_scalar_type(bound)))  # small, for a fast gather
+        return bool((codes != codes[0]).any(axis=0)[places].any())
 
 
 def arrange(table: Table, columns: Columns, events: Flags) -> Grid:
@@ -37,27 +39,37 @@ def arrange(table: Table, columns: Columns, events: Flags) -> Grid:
     keys = [name for name in (columns.id, columns.time, *(named(table, e) for e in ENDPOINTS)) if name]
     if columns.replicate is None:
         return _by_repetition(table, keys)
-    replicate = table.column(columns.replicate)
-    if (width := _block_length(replicate)) and all(_repeats(table.column(key), width) for key in keys):
-        grid = Grid(len(table) // width, width)
-        if not events.any() or _repeats(pd.Series(events), width):
-            return _ties_by_prediction(grid, table, columns, keys)
-    return _ties_by_prediction(_by_sorting(table, columns.replicate, keys, events), table, columns, keys)
+    width = _block_length(table.column(columns.replicate))
+    in_order = bool(width) and all(repeats(table.column(key), width) for key in keys)
+    in_order = in_order and (not events.any() or repeats(pd.Series(events), width))
+
+    # Rows that share subject and time may come in another order in each replicate. PRED and MDV tell them
+    # apart, unless these change between replicates too; then only their order is a guide.
+    clues = [name for name in (columns.pred, named(table, "mdv")) if name]
+    if clues and _has_ties(table, columns.replicate, keys, width):
+        if in_order and all(repeats(table.column(clue), width) for clue in clues):
+            return Grid(len(table) // width, width)
+        for extra in [clues, *([[clue] for clue in clues] if clues[1:] else [])]:
+            if grid := _by_sorting(table, columns.replicate, [*keys, *extra], events):
+                return grid
+    if in_order:
+        return Grid(len(table) // width, width)
+    if grid := _by_sorting(table, columns.replicate, keys, events):
+        return grid
+    raise _uneven(table, _frame(table, [columns.replicate, *keys])[~events])
 
 
-def _repeats(column: "pd.Series[Any]", period: int) -> bool:
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
-        values = column.to_numpy().reshape(-1, period)
-        # Only the slower comparison takes NaN to equal NaN.
-        if column.dtype.kind != "f" or not np.isnan(values[0]).any():
-            return bool((values == values[0]).all())
-    return bool(column.array[period:].equals(column.array[:-period]))
+def _has_ties(table: Table, replicate: str, keys: list[str], width: int) -> bool:
+    numbers = table.column(replicate)
+    rows = slice(width) if width else np.flatnonzero(numbers.eq(numbers.iloc[0]).fillna(False))
+    sample, _ = distinct_rows([table.column(key).iloc[rows] for key in keys])
+    return bool(np.unique(sample).size < sample.size)
 
 
 def _block_length(replicate: "pd.Series[Any]") -> int:
     """The rows in a replicate, if replicates follow one another in blocks of one length; else 0."""
     numeric = isinstance(replicate.dtype, np.dtype) and replicate.dtype.kind in "iuf"
-    values = replicate.to_numpy() if numeric else _codes(replicate)[0]
+    values = replicate.to_numpy() if numeric else codes_of(replicate)[0]
     changes = values[1:] != values[:-1]
     blocks = np.count_nonzero(changes) + 1
     width, rest = divmod(values.size, blocks)
@@ -67,53 +79,25 @@ def _block_length(replicate: "pd.Series[Any]") -> int:
 
 def _by_repetition(table: Table, keys: list[str]) -> Grid:
     """With no replicate column, the replicates are the repeats of the whole design."""
-    restarts = np.logical_and.reduce([_codes(table.column(key), dense=True)[0] == 0 for key in keys])
-    periods = np.flatnonzero(restarts)[1:]
+    sample, _ = distinct_rows([table.column(key) for key in keys])
+    periods = np.flatnonzero(sample == sample[0])[1:]
     for period in periods[len(table) % periods == 0].tolist():
-        if all(_repeats(table.column(key), period) for key in keys):
+        if all(repeats(table.column(key), period) for key in keys):
             return Grid(len(table) // period, period)
     return Grid(1, len(table))
-
-
-def _codes(column: "pd.Series[Any]", dense: bool = False) -> tuple[Integers, int]:
-    """Equal cells get equal numbers below the bound that is returned. Small integers need no hashing."""
-    if not dense and isinstance(column.dtype, np.dtype) and column.dtype.kind == "i" and len(column):
-        values = column.to_numpy(np.int64)
-        low, high = int(values.min()), int(values.max())
-        if high - low < values.size:
-            return values - low, high - low + 1
-    codes, cells = pd.factorize(column)
-    if codes.size and codes.min() < 0:
-        codes = np.where(codes < 0, len(cells), codes)
-        return (pd.factorize(codes)[0] if dense else codes), len(cells) + 1
-    return codes, len(cells)
-
-
-def _samples(frame: pd.DataFrame) -> tuple[Integers, int]:
-    """A number for each distinct row."""
-    sample, bound = _codes(frame.iloc[:, 0])
-    for index in range(1, frame.shape[1]):
-        codes, count = _codes(frame.iloc[:, index])
-        sample *= count
-        sample += codes
-        bound *= count
-        if bound > len(frame):
-            sample, cells = pd.factorize(sample)
-            bound = len(cells)
-    return sample, bound
 
 
 def _frame(table: Table, names: list[str]) -> pd.DataFrame:
     return table.frame.iloc[:, [table.names.index(name) for name in names]]
 
 
-def _by_sorting(table: Table, replicate_column: str, keys: list[str], events: Flags) -> Grid:
+def _by_sorting(table: Table, replicate_column: str, keys: list[str], events: Flags) -> Grid | None:
     rows = np.flatnonzero(~events)
     frame = _frame(table, [replicate_column, *keys])
     frame = frame.iloc[rows] if rows.size < len(table) else frame
-    place, bound = _codes(frame.iloc[:, 0])
+    place, bound = codes_of(frame.iloc[:, 0])
     sizes = np.bincount(place)
-    sample, samples = _samples(frame.iloc[:, 1:])
+    sample, samples = distinct_rows([column for _, column in frame.items()][1:])
     place *= samples
     place += sample
     shift = len(table).bit_length()
@@ -122,7 +106,7 @@ def _by_sorting(table: Table, replicate_column: str, keys: list[str], events: Fl
         place <<= shift
         place |= rows
         place.sort()
-        order = place & (1 << shift) - 1
+        order = np.bitwise_and(place, (1 << shift) - 1, out=rows)
         place >>= shift
     else:
         by_place = np.argsort(place, kind="stable")
@@ -133,37 +117,16 @@ def _by_sorting(table: Table, replicate_column: str, keys: list[str], events: Fl
         grid -= grid[:, :1] // samples * samples
         if (grid == grid[0]).all():
             return Grid(sizes.size, int(sizes[0]), order.reshape(grid.shape))
-    raise _uneven(table, frame, sample)
+    return None
 
 
-def _ties_by_prediction(grid: Grid, table: Table, columns: Columns, keys: list[str]) -> Grid:
-    """Rows that share subject and time may come in another order in each replicate; PRED tells them apart."""
-    if columns.pred is None:
-        return grid
-    first = grid.row(0, np.arange(grid.width))
-    sample, _ = _samples(_frame(table, keys).iloc[first])
-    tied = np.flatnonzero(np.bincount(sample)[sample] > 1)
-    if not tied.size or (grid.rows is None and _repeats(table.column(columns.pred), grid.width)):
-        return grid
-    tied = tied[np.argsort(sample[tied], kind="stable")]
-    rows = grid.of(np.arange(len(table))) if grid.rows is None else grid.rows
-    pred = parse_numbers(table.column(columns.pred))[0][rows[:, tied]]
-    ties = np.broadcast_to(sample[tied], pred.shape)
-    order = np.lexsort((pred, ties))
-    ordered = np.take_along_axis(pred, order, axis=1)
-    if not np.array_equal(ordered, np.broadcast_to(ordered[0], ordered.shape), equal_nan=True):
-        return grid  # PRED was drawn anew for each replicate, so only the order of the rows is a guide
-    # The first replicate keeps its order, which breaks the ties that PRED leaves.
-    rows[:, tied[order[0]]] = np.take_along_axis(rows[:, tied], order, axis=1)
-    return Grid(grid.replicates, grid.width, rows)
-
-
-def _uneven(table: Table, frame: pd.DataFrame, sample: Integers) -> ValueError:
+def _uneven(table: Table, frame: pd.DataFrame) -> ValueError:
     """Names the first sample that one replicate has more often than another."""
     if frame.empty:
         return ValueError(
             f"{table.name} holds only dose and event rows. Give a table with simulated samples."
         )
+    sample, _ = distinct_rows([column for _, column in frame.items()][1:])
     replicate, names = pd.factorize(frame.iloc[:, 0], use_na_sentinel=False)
     by_replicate = np.split(np.argsort(replicate, kind="stable"), np.cumsum(np.bincount(replicate))[:-1])
     first = np.sort(sample[by_replicate[0]])

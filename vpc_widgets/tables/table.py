@@ -68,7 +68,7 @@ def parse_numbers(column: "pd.Series[Any]") -> tuple[Floats, NDArray[np.bool_]]:
 
 def label(value: object) -> str:
     """A cell as it is written in a stratum's name: whole numbers carry no ".0"."""
-    if pd.isna(value):  # type: ignore[call-overload]
+    if pd.isna(value):
         return "missing"
     if isinstance(value, float | np.floating):
         return str(int(value)) if float(value).is_integer() else str(value)

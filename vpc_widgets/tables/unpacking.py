@@ -23,16 +23,16 @@ def text_blocks(file: IO[bytes], name: str, sheet: str | None) -> Iterator[tuple
         stream, unpacked = _unpack(file, name, size, sheet)
         capacity.check_size(name, unpacked or 0, capacity.MAX_BYTES)
         # Bytes that are not UTF-8, such as an old µ, are kept as escapes: distinct labels stay distinct.
-        lines = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="backslashreplace")
-        while block := lines.read(BLOCK):
-            rest = lines.readline(BLOCK)
-            if len(rest) == BLOCK:
-                raise ValueError(
-                    f"{name} has a line of many megabytes. Give a table with one row on each line."
-                )
-            done = stream.tell() / unpacked if unpacked else file.tell() / size
-            capacity.check_size(name, stream.tell() / done, capacity.MAX_BYTES)
-            yield block + rest, done
+        with io.TextIOWrapper(stream, encoding="utf-8-sig", errors="backslashreplace") as lines:
+            while block := lines.read(BLOCK):
+                rest = lines.readline(BLOCK)
+                if len(rest) == BLOCK:
+                    raise ValueError(
+                        f"{name} has a line of many megabytes. Give a table with one row on each line."
+                    )
+                done = stream.tell() / unpacked if unpacked else file.tell() / size
+                capacity.check_size(name, stream.tell() / done, capacity.MAX_BYTES)
+                yield block + rest, done
     except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as fault:
         raise ValueError(f"{name} is cut off or damaged ({fault}). Copy or pack it again.") from None
 
@@ -47,9 +47,9 @@ def _unpack(file: IO[bytes], name: str, size: int, sheet: str | None) -> tuple[I
         return file, size
     archive = zipfile.ZipFile(file)
     if "xl/workbook.xml" in archive.namelist():
-        capacity.check_size(
-            name, sum(part.file_size for part in archive.infolist()), capacity.MAX_WORKBOOK_BYTES
-        )
+        unpacked = sum(part.file_size for part in archive.infolist())
+        capacity.check_size(name, unpacked, capacity.MAX_WORKBOOK_BYTES)
+        capacity.check_table(name, 0, unpacked, capacity.free_memory())
         written = sheet_as_text(file, name, sheet).encode()
         return io.BytesIO(written), len(written)
     members = [

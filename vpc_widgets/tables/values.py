@@ -71,6 +71,8 @@ def category_codes(*columns: "pd.Series[Any]") -> tuple[list[Floats], tuple[str,
     factorised = [pd.factorize(column) for column in columns]
     own_names = [[identity(cell) if label(cell) not in MISSING else "" for cell in c] for _, c in factorised]
     names = sorted({name for own in own_names for name in own if name}, key=natural_order)
+    if isinstance(kind := columns[0].dtype, pd.CategoricalDtype) and kind.ordered:
+        names = list(dict.fromkeys([*map(identity, kind.categories), *names]))
     position = {name: float(index) for index, name in enumerate(names)}
     return [
         np.array([*(position.get(name, np.nan) for name in own), np.nan])[codes]

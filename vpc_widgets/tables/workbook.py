@@ -18,7 +18,7 @@ def sheet_as_text(file: IO[bytes], name: str, sheet: str | None) -> str:
                 if sheet is None
                 else arguments.one_of("sheet", sheet, book.sheet_names)
             )
-            cells = book.parse(chosen, header=None, dtype=object, na_filter=False)
+            cells = pd.read_excel(book, chosen, header=None, dtype=object, na_filter=False)
     except (KeyError, ParseError) as fault:
         raise ValueError(f"{name} is a damaged workbook ({fault}). Save it again, or as CSV.") from None
     # One line for each row, so that a message's line is the sheet's row.
@@ -27,7 +27,9 @@ def sheet_as_text(file: IO[bytes], name: str, sheet: str | None) -> str:
 
 def _data_sheet(book: pd.ExcelFile, name: str) -> str:
     """The only sheet in use, or the only one with the usual column names."""
-    tops = {str(sheet): book.parse(sheet, header=None, nrows=HEADER_LINES) for sheet in book.sheet_names}
+    tops = {
+        str(sheet): pd.read_excel(book, sheet, header=None, nrows=HEADER_LINES) for sheet in book.sheet_names
+    }
     used = [sheet for sheet, top in tops.items() if not top.empty]
     tables = [
         sheet for sheet in used if any(known_names(map(str, row)) > 1 for row in tops[sheet].to_numpy())

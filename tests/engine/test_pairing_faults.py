@@ -1,0 +1,167 @@
+"""Untidy pairs of tables give the result of the clean pair."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from studies import EDGES, assert_same, shuffled, study, with_doses, without
+
+import vpc_widgets as vw
+
+OBSERVED, SIMULATED = study()
+OPTIONS = {"bins": EDGES, "stratify": "DOSE", "correction": "linear"}
+CLEAN = vw.vpc(OBSERVED, SIMULATED, **OPTIONS)
+
+
+def same(table):
+    return table
+
+
+CHANGES = {
+    "none": same,
+    "shuffled": shuffled,
+    "sorted by time": lambda t: t.sort_values(["TIME", "ID"]),
+    "dose rows": with_doses,
+    "dose rows, shuffled": lambda t: shuffled(with_doses(t)),
+    "only MDV marks doses": lambda t: shuffled(with_doses(t).drop(columns=["EVID", "AMT", "PRED"])),
+    "only AMT marks doses": lambda t: with_doses(t).drop(columns=["EVID", "MDV"]),
+    "IDs as text": lambda t: t.assign(ID=t.ID.map("{:03}".format)),
+    "nullable types": lambda t: shuffled(t).convert_dtypes(),
+    "lower case": lambda t: t.rename(columns=lambda name: name if name == "DOSE" else name.lower()),
+}
+
+
+@pytest.mark.parametrize("side", ["observed", "simulated", "both"])
+@pytest.mark.parametrize("change", CHANGES)
+def test_layouts_pair_alike(change, side):
+    observed = OBSERVED if side == "simulated" else CHANGES[change](OBSERVED)
+    simulated = SIMULATED if side == "observed" else CHANGES[change](SIMULATED)
+    if "PRED" not in observed and "PRED" not in simulated:
+        assert_same(vw.vpc(observed, simulated), vw.vpc(OBSERVED, SIMULATED))
+    else:
+        assert_same(vw.vpc(observed, simulated, **OPTIONS), CLEAN)
+
+
+@pytest.mark.parametrize("unmarked", [0, 1])
+def test_dose_rows_that_only_the_other_table_marks(unmarked):
+    tables = [with_doses(OBSERVED), with_doses(SIMULATED)]
+    tables[unmarked] = tables[unmarked].drop(columns=["EVID", "MDV", "AMT"])
+    result = vw.vpc(*tables, **OPTIONS)
+    assert_same(result, CLEAN)
+    assert result.left_out == {"dose or other event": 24}
+
+
+def test_a_measured_zero_is_kept():
+    assert vw.vpc(OBSERVED.assign(DV=0.0), SIMULATED, bins=1).table.n.tolist() == [144] * 3
+
+
+@pytest.mark.parametrize(
+    ("observed", "simulated"),
+    [
+        (
+            {"ID": "id", "TIME": "time", "DV": "dv"},
+            {"REP": "sim.id", "DV": "sim", "COPY": "dv", "PRED": "pred"},
+        ),
+        ({"TIME": "time"}, {"REP": "irep", "TIME": "time"}),
+        ({"DV": "y1", "PRED": "popPred"}, {"REP": "rep", "DV": "sim_y1", "COPY": "y1"}),
+        ({"TIME": "IVAR", "DV": "CObs"}, {"TIME": "IVAR", "REP": "REPLICATE"}),
+        ({}, {"REP": "sim"}),
+        ({"ID": "Subject", "TIME": "Time (h)", "DV": "Conc [mg/L]"}, {"REP": "NID"}),
+        ({}, {"REP": "unnamed"}),
+    ],
+    ids=["nlmixr2", "mrgsolve", "Monolix", "Phoenix", "R vpc", "spreadsheet", "no replicate column"],
+)
+def test_each_tools_names_are_found(observed, simulated):
+    copied = SIMULATED.assign(COPY=np.tile(OBSERVED.DV, 30), REP=SIMULATED.REP - 1)
+    result = vw.vpc(OBSERVED.rename(columns=observed), copied.rename(columns=simulated), **OPTIONS)
+    assert_same(result, CLEAN)
+    assert f"y = {simulated.get('DV', 'DV')}," in result.report()
+
+
+def test_columns_may_be_in_either_table():
+    assert_same(vw.vpc(OBSERVED.drop(columns=["PRED", "DOSE"]), shuffled(SIMULATED), **OPTIONS), CLEAN)
+    assert_same(vw.vpc(shuffled(OBSERVED), SIMULATED.drop(columns=["PRED", "DOSE"]), **OPTIONS), CLEAN)
+
+
+@pytest.mark.parametrize("rounded", [0, 1])
+def test_times_that_kept_five_digits(rounded):
+    tables = [t.assign(TIME=t.TIME * 123.456789 + t.ID / 1000) for t in (OBSERVED, SIMULATED)]
+    options = {**OPTIONS, "bins": [0, 200, 700, 1500]}
+    expected = vw.vpc(*tables, **options).table.drop(columns="x_median")
+    tables[rounded] = tables[rounded].assign(TIME=tables[rounded].TIME.map(lambda t: float(f"{t:.4E}")))
+    pd.testing.assert_frame_equal(vw.vpc(*tables, **options).table.drop(columns="x_median"), expected)
+
+
+def test_ties_are_broken_by_pred():
+    tables = [t.assign(TAD=t.TIME % 4) for t in (OBSERVED, SIMULATED)]
+    options = {"x": "TAD", "correction": "linear"}
+    expected = vw.vpc(*tables, **options)
+    observed, simulated = (t.drop(columns="TIME") for t in tables)
+    assert_same(vw.vpc(shuffled(observed), shuffled(simulated), **options), expected)
+    assert_same(vw.vpc(observed[::-1], simulated.assign(PRED=simulated.PRED * 1.001), **options), expected)
+
+
+def test_time_pairs_the_rows_even_if_x_is_tad():
+    observed = OBSERVED.assign(TAD=OBSERVED.TIME % 4)
+    options = {"x": "TAD", "correction": "linear"}
+    assert_same(
+        vw.vpc(observed, shuffled(SIMULATED.drop(columns="PRED")), **options),
+        vw.vpc(observed, SIMULATED, **options),
+    )
+
+
+def test_a_recurring_id_pairs_by_order():
+    observed, simulated = (
+        t.assign(ID=t.ID % 5) for t in (OBSERVED, SIMULATED.drop(columns=["PRED", "DOSE"]))
+    )
+    assert_same(vw.vpc(observed, simulated.sort_values("TIME", kind="stable"), **OPTIONS), CLEAN)
+
+
+@pytest.mark.parametrize("mark", [{"DV": np.nan}, {"DV": "."}, {"DV": 0.0, "MDV": 1}])
+def test_a_missing_value_leaves_the_simulations_too(mark):
+    gone = OBSERVED.iloc[5:60:7]
+    observed = OBSERVED.assign(MDV=0).astype({"DV": object})
+    observed.loc[gone.index, list(mark)] = list(mark.values())
+    result = vw.vpc(observed, SIMULATED, **OPTIONS)
+    assert_same(result, vw.vpc(without(OBSERVED, gone), without(SIMULATED, gone), **OPTIONS))
+    assert "8 rows: no observed value" in result.report()
+
+
+def test_pred_at_the_lower_bound_is_left_out():
+    tables = [t.assign(PRED=t.PRED.where(t.TIME > 0.5, 0)) for t in (OBSERVED, SIMULATED)]
+    result = vw.vpc(*tables, **OPTIONS)
+    assert_same(result, vw.vpc(*(t[t.TIME > 0.5] for t in tables), **OPTIONS))
+    assert "24 rows: PRED at or below the lower bound of 0" in result.report()
+
+
+def test_rows_outside_the_edges_and_empty_bins():
+    result = vw.vpc(OBSERVED, SIMULATED, bins=[1, 2, 2.5, 3, 8], quantiles=0.5)
+    assert result.table[["bin_lower", "n"]].to_numpy().tolist() == [[1, 24], [2, 24], [3, 48]]
+    assert "48 rows: outside the bin edges" in result.report()
+
+
+def two_endpoints(table):
+    return pd.concat([table.assign(DVID=2, DV=table.DV * 50), table.assign(DVID=1)], ignore_index=True)
+
+
+def test_endpoints_are_never_pooled_silently():
+    observed, simulated = two_endpoints(OBSERVED), shuffled(two_endpoints(SIMULATED))
+    with pytest.raises(ValueError, match=r"DVID is 1, 2\. Choose one, as with endpoint=1"):
+        vw.vpc(observed, simulated)
+    assert_same(vw.vpc(observed, simulated, endpoint=1, **OPTIONS), CLEAN)
+    assert_same(vw.vpc(observed, SIMULATED, endpoint="1", **OPTIONS), CLEAN)
+    assert_same(vw.vpc(OBSERVED, simulated, endpoint=1.0, **OPTIONS), CLEAN)
+    split = vw.vpc(observed, simulated, stratify="DVID").table.groupby("stratum").sim_median
+    np.testing.assert_allclose(split.get_group("DVID=2"), 50 * split.get_group("DVID=1"))
+
+
+def test_other_doses_are_refused_unless_the_simulation_adapted_them():
+    with pytest.raises(ValueError, match="has DOSE=100, but 200"):
+        vw.vpc(OBSERVED, SIMULATED.assign(DOSE=2 * SIMULATED.DOSE))
+    assert_same(vw.vpc(OBSERVED, SIMULATED.assign(DOSE=SIMULATED.REP)), vw.vpc(OBSERVED, SIMULATED))
+
+
+def test_strata_keep_a_natural_order_and_lose_no_row():
+    arm = OBSERVED.ID.map(lambda id: ["100 mg", "50 mg", None][id % 3])
+    table = vw.vpc(OBSERVED.assign(ARM=arm), SIMULATED, stratify="ARM", bins=1, quantiles=0.5).table
+    assert table.stratum.tolist() == ["ARM=50 mg", "ARM=100 mg", "ARM=missing"]
+    assert table.n.sum() == len(OBSERVED)

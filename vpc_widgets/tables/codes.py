@@ -1,0 +1,46 @@
+"""Comparing the cells of long columns quickly, whatever their type."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vpc_widgets.arguments import Integers
+
+
+def repeats(column: "pd.Series[Any]", period: int) -> bool:
+    """Whether the column is its first `period` cells over and over."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
+        values = column.to_numpy().reshape(-1, period)
+        # Only the slower comparison takes NaN to equal NaN.
+        if column.dtype.kind != "f" or not np.isnan(values[0]).any():
+            return bool((values == values[0]).all())
+    return bool(column.array[period:].equals(column.array[:-period]))
+
+
+def codes_of(column: "pd.Series[Any]") -> tuple[Integers, int]:
+    """Equal cells get equal numbers, below the bound that is returned. Small integers need no hashing."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind == "i" and len(column):
+        values = column.to_numpy(np.int64)
+        low, high = int(values.min()), int(values.max())
+        if high - low < values.size:
+            return values - low, high - low + 1
+    codes, cells = pd.factorize(column)
+    codes += 1  # an empty cell was −1
+    return codes, len(cells) + 1
+
+
+def distinct_rows(columns: Sequence["pd.Series[Any]"]) -> tuple[Integers, int]:
+    """The same for rows across several columns."""
+    with ThreadPoolExecutor() as pool:  # hashing is the slow part, and releases the GIL
+        (row, bound), *others = (pool.map if len(columns[0]) > 100_000 else map)(codes_of, columns)
+    for codes, count in others:
+        row *= count
+        row += codes
+        bound *= count
+        if bound > max(row.size, 2**24):
+            row, cells = pd.factorize(row)
+            bound = len(cells)
+    return row, bound
