@@ -6,7 +6,9 @@ output => {
   const observer = new MutationObserver(records => {
     const added = records.flatMap(record => [...record.addedNodes]);
     if (records.some(record => inPlot(record.target)) || added.some(node => node.querySelector?.(PLOT))) {
-      painted = harness.frame().then(() => performance.now());
+      // A picture is in the page before it has loaded, and shows only then.
+      const loaded = Promise.allSettled([...output.querySelectorAll("img")].map(image => image.decode()));
+      painted = loaded.then(harness.frame).then(() => performance.now());
     }
   });
   addEventListener("mousedown", event => {
