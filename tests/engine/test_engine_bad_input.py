@@ -67,6 +67,7 @@ BAD_TABLES = {
     "ID=1, TIME=4 .* is simulated, but is not in": (changed(OBSERVED, 3, "TIME", 4.01), SIMULATED),
     "ID=24, TIME=0.5 .* has no simulated value": (OBSERVED, SIMULATED[SIMULATED.ID < 24]),
     "ID=24, TIME=12, replicate 1 has 1 and replicate 30 has 0": (OBSERVED, SIMULATED.iloc[:-1]),
+    "row 500: column TIME holds 'x'": (OBSERVED, changed(SIMULATED, 500, "TIME", "x")),
     "the replicates differ": (OBSERVED, shuffled(changed(SIMULATED, 500, "TIME", 3.0))),
     "same in every replicate": (OBSERVED, SIMULATED.assign(DV=np.tile(OBSERVED.DV, 30))),
     "columns DV and dv are ambiguous": (OBSERVED.assign(dv=1.0), SIMULATED),

@@ -24,6 +24,7 @@ CHANGES = {
     "dose rows, shuffled": lambda t: shuffled(with_doses(t)),
     "only MDV marks doses": lambda t: shuffled(with_doses(t).drop(columns=["EVID", "AMT", "PRED"])),
     "only AMT marks doses": lambda t: with_doses(t).drop(columns=["EVID", "MDV"]),
+    "keys in the index": lambda t: t.set_index(["ID", "TIME"]),
     "IDs as text": lambda t: t.assign(ID=t.ID.map("{:03}".format)),
     "nullable types": lambda t: shuffled(t).convert_dtypes(),
     "lower case": lambda t: t.rename(columns=lambda name: name if name == "DOSE" else name.lower()),
@@ -48,6 +49,12 @@ def test_dose_rows_that_only_the_other_table_marks(unmarked):
     result = vw.vpc(*tables, **OPTIONS)
     assert_same(result, CLEAN)
     assert result.left_out == {"dose or other event": 24}
+
+
+def test_dose_rows_that_neither_table_marks_are_pointed_out():
+    tables = (with_doses(t).drop(columns=["EVID", "MDV", "AMT"]) for t in (OBSERVED, SIMULATED))
+    assert "never varies for 24 observations" in vw.vpc(*tables).report()
+    assert "never varies" not in CLEAN.report()
 
 
 def test_a_measured_zero_is_kept():

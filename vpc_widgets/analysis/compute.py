@@ -13,8 +13,8 @@ from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.check.edges import edge_rule
 from vpc_widgets.check.summaries import fractions, percentiles
+from vpc_widgets.tables.drawn import SAME_DESIGN
 from vpc_widgets.tables.paired import Paired
-from vpc_widgets.tables.pairing import SAME_DESIGN
 from vpc_widgets.tables.table import label
 
 

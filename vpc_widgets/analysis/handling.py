@@ -67,9 +67,20 @@ def sentences(
         lines.append(
             "The censored rows' PRED is the observed table's: check that it is not an M3 likelihood."
         )
+    if options.outcome == "continuous" and (fixed := _never_vary(selection)):
+        lines.append(
+            f"The simulated value never varies for {text.count(fixed, 'observation')}. "
+            "If these are dose rows, add EVID or MDV to a table so that they are left out."
+        )
     if paired.grid.replicates < FEW_REPLICATES:
         lines.append(f"With only {paired.grid.replicates} replicates, the ends of the intervals are rough.")
     return [*lines, _CONVENTIONS[options.convention]]
+
+
+def _never_vary(selection: Selection) -> int:
+    values = selection.paired.simulations
+    suspects = values[:, selection.kept & (values[0] == values[1])]
+    return int((suspects == suspects[0]).all(axis=0).sum())
 
 
 def _censoring(options: Options, censoring: Censoring, never_simulated: bool) -> str:

@@ -54,4 +54,7 @@ def vpc(
         convention, parameter_uncertainty,
     )  # fmt: skip
     tables = load(observed, "the observed table"), load(simulated, "the simulated table")
-    return compute(pair(*tables, x, y, id, pred, replicate, endpoint, outcome == "categorical"), options)
+    paired = pair(
+        *tables, endpoint, outcome == "categorical", x=x, y=y, id=id, pred=pred, replicate=replicate
+    )
+    return compute(paired, options)

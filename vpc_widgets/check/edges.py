@@ -68,7 +68,7 @@ METHODS: dict[str, Callable[[Floats, int | None], Floats]] = {
 
 def edge_rule(bins: BinChoice) -> Callable[[Floats], Floats]:
     """From x to edges, for a method's name, a count, a name with a count, or the edges themselves."""
-    choice: Any = bins
+    choice: Any = "auto" if bins is None else bins
     if isinstance(choice, str):
         choice = (choice, None)
     elif isinstance(choice, Real):

@@ -1,59 +1,40 @@
 """Pairing the rows of an observed table with those of a simulated one."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from vpc_widgets.arguments import Flags, Floats, Integers
+from vpc_widgets.arguments import Floats, Integers
 from vpc_widgets.tables import records
 from vpc_widgets.tables.columns import find_columns, named
-from vpc_widgets.tables.matching import NOT_MEASURED, NOT_WANTED, SAMPLE, Rows, match
+from vpc_widgets.tables.drawn import refuse_extra_samples, simulated_samples
+from vpc_widgets.tables.matching import SAMPLE, Rows, match
 from vpc_widgets.tables.paired import Paired, Source
-from vpc_widgets.tables.replicates import Grid, arrange
+from vpc_widgets.tables.replicates import Grid
+from vpc_widgets.tables.sides import Side, choose_endpoint, observed_side, simulated_side
 from vpc_widgets.tables.table import Table, identity, parse_numbers
 from vpc_widgets.tables.values import Measurements, category_codes, measurements
-
-SAME_DESIGN = "Simulate the observed design: the same subjects, times and endpoints."
-
-
-@dataclass(frozen=True, eq=False)
-class _Side:
-    """The observed rows, or the rows of the first replicate."""
-
-    source: Source
-    rows: Integers
-    event: Flags
-    missing: Flags  # MDV is set
-    other_endpoint: Flags
-
-    @property
-    def kind(self) -> Integers:
-        return np.where(
-            self.event | self.other_endpoint, NOT_WANTED, np.where(self.missing, NOT_MEASURED, SAMPLE)
-        )
 
 
 def pair(
     observed: Table,
     simulated: Table,
-    x: str | None = None,
-    y: str | None = None,
-    id: str | None = None,
-    pred: str | None = None,
-    replicate: str | None = None,
     endpoint: object = None,
     categorical: bool = False,
+    **names: str | None,
 ) -> Paired:
-    """By subject, time and endpoint, then PRED, then order. `categorical` lets the outcome be text."""
+    """By subject, time and endpoint, then PRED, then order.
+
+    `names` are any of x, y, id, pred and replicate. `categorical` lets the outcome be text.
+    """
     for table in (observed, simulated):
         if not len(table):
             raise ValueError(f"{table.name} has no rows. Give a table with one row for each sample.")
-    own_columns, other_columns = find_columns(observed, simulated, x, y, id, pred, replicate)
-    own = _observed_side(Source(observed, own_columns))
-    other, grid = _simulated_side(Source(simulated, other_columns), observed)
-    own, other, several, chosen = _choose_endpoint(own, other, endpoint)
+    own_columns, other_columns = find_columns(observed, simulated, **names)
+    own = observed_side(Source(observed, own_columns))
+    other, grid = simulated_side(Source(simulated, other_columns), observed)
+    own, other, several, chosen = choose_endpoint(own, other, endpoint)
     places = match(_rows(own, other))
 
     # What one table says of a row also holds for its partner, if that table does not say.
@@ -66,7 +47,7 @@ def pair(
     rows = own.rows[keep]
 
     values, grid_values, category_names = _outcome(own.source, other.source, rows, grid, categorical)
-    _refuse_extra_samples(other, places, grid_values, observed)
+    refuse_extra_samples(other, places, grid_values, observed)
     places = places[keep]
     measured = ~missing[keep] & ~np.isnan(values.values)
     in_order = np.array_equal(places, np.arange(grid.width))
@@ -76,7 +57,7 @@ def pair(
         records.DOSES: int(event.sum()),
         records.OTHER_ENDPOINT: int(other_endpoint.sum()),
     }
-    was_simulated = _was_simulated(other, grid, places, simulations, measured)
+    was_simulated = simulated_samples(other, grid, places, simulations, measured)
     paired = Paired(
         own.source, other.source, grid, rows, places, values, measured, simulations, was_simulated,
         left_out, several, chosen, category_names,
@@ -85,56 +66,7 @@ def pair(
     return paired
 
 
-def _observed_side(source: Source) -> _Side:
-    table = source.table
-    rows = np.flatnonzero(~records.commented(table))
-    event, missing = records.events(table, source.columns.y), records.not_measured(table)
-    return _Side(source, rows, event[rows], missing[rows], np.zeros(rows.size, bool))
-
-
-def _simulated_side(source: Source, observed: Table) -> tuple[_Side, Grid]:
-    table, replicate = source.table, source.columns.replicate
-    events = records.events(table, source.columns.y)
-    grid = arrange(table, source.columns, events)
-    if grid.replicates == 1:
-        if len(observed) >= 1.5 * len(table):
-            raise ValueError(
-                f"The tables look swapped: {table.name}, given as simulated, holds one replicate and is "
-                f"shorter than {observed.name}. Give the observed table first and the simulated one second."
-            )
-        cause = f"{replicate} has one value" if replicate else "no column such as REP, and no exact repeats"
-        raise ValueError(
-            f"{table.name} holds only one replicate ({cause}). A VPC needs many, usually 1,000: "
-            "simulate more, or name the column that numbers them with replicate=."
-        )
-    rows, missing = grid.row(0, np.arange(grid.width)), records.not_measured(table)
-    # A model may set MDV on its own low values; only a row that is always set aside counts.
-    always_missing = grid.of(missing).all(axis=0) if missing.any() else missing[rows]
-    return _Side(source, rows, events[rows], np.asarray(always_missing), np.zeros(grid.width, bool)), grid
-
-
-def _choose_endpoint(
-    own: _Side, other: _Side, endpoint: object
-) -> tuple[_Side, _Side, str | None, str | None]:
-    """Also gives the column of the endpoints if several remain, and the name of a chosen one."""
-    found = [records.endpoint_column(s.source.table, s.rows[s.kind == SAMPLE]) for s in (own, other)]
-    column, values = found[0] if found[0][0] else found[1]
-    if endpoint is None:
-        return own, other, column if len(values) > 1 else None, None
-    if column is None or identity(endpoint) not in values:
-        raise records.unknown_endpoint(endpoint, column, values)
-
-    def narrowed(side: _Side) -> _Side:
-        if not (name := named(side.source.table, column)):
-            return side
-        return replace(
-            side, other_endpoint=records.other_endpoints(side.source.table, name, side.rows, endpoint)
-        )
-
-    return narrowed(own), narrowed(other), None, f"{column}={identity(endpoint)}"
-
-
-def _rows(own: _Side, other: _Side) -> Rows:
+def _rows(own: Side, other: Side) -> Rows:
     sides = (own, other)
     subject = np.zeros(own.rows.size + other.rows.size, int)
     endpoint, endpoints = records.endpoint_column(own.source.table, own.rows[~own.event])
@@ -147,7 +79,7 @@ def _rows(own: _Side, other: _Side) -> Rows:
             codes = _shared_codes(*cells)
             subject = subject * (codes.max() + 1) + codes
 
-    def numbers(side: _Side, name: str | None) -> Floats:
+    def numbers(side: Side, name: str | None) -> Floats:
         return parse_numbers(side.source.table.column(name or "").iloc[side.rows])[0]
 
     times = [numbers(side, side.source.columns.time) for side in sides]
@@ -179,44 +111,3 @@ def _outcome(
         (values, simulated), names = category_codes(*cells)
         return Measurements(values, np.zeros(rows.size, int), values * np.nan), grid.of(simulated), names
     return measurements(own.table, own.columns.y, rows), grid.of(other.table.numbers(other.columns.y)), ()
-
-
-def _drawn(values: Floats) -> Flags:
-    """Which columns were really simulated: a placeholder is the same in every replicate."""
-    return (values != values[0]).any(axis=0) & np.isfinite(values).all(axis=0)
-
-
-def _refuse_extra_samples(other: _Side, places: Integers, grid_values: Floats, observed: Table) -> None:
-    extra = other.kind == SAMPLE
-    extra[places[places >= 0]] = False
-    extra[extra] = _drawn(grid_values[:, extra])
-    if extra.any():
-        raise ValueError(
-            f"The tables do not pair: {other.source.sample(other.rows[extra].min())} is simulated, but is "
-            f"not in {observed.name}. {SAME_DESIGN} Keep missing and censored samples in both tables."
-        )
-
-
-def _was_simulated(other: _Side, grid: Grid, places: Integers, simulations: Floats, measured: Flags) -> Flags:
-    """Refuses values that are not finite, and replicates that are all the same."""
-    table, y = other.source.table, other.source.columns.y
-    present = (places >= 0) & ~other.event[places]
-    doubtful = present & (other.missing[places] | ~measured)
-    present[doubtful] = _drawn(simulations[:, doubtful])
-    with np.errstate(invalid="ignore", over="ignore"):
-        faulty = present & ~np.isfinite(simulations.sum(axis=0))
-    if faulty.any():
-        sample = faulty.argmax()
-        replicate = int(np.isfinite(simulations[:, sample]).argmin())
-        raise ValueError(
-            f"The simulated {y} is {simulations[replicate, sample]} at "
-            f"{other.source.sample(grid.row(replicate, places[sample]))}. Every simulated value must be "
-            "finite: check the model, or remove that replicate."
-        )
-    first = simulations[0, present]
-    if first.size and all(np.array_equal(replicate[present], first) for replicate in simulations):
-        raise ValueError(
-            f"Column {y} of {table.name} is the same in every replicate, so it holds predictions or a copy "
-            "of the observations. Name the simulated values with y=, and simulate with variability."
-        )
-    return present

@@ -40,7 +40,8 @@ def load(
 ) -> Table:
     """`name` stands in messages for a source that has no path."""
     if isinstance(source, pd.DataFrame):
-        return Table(source, name)
+        in_index = [level for level in source.index.names if level is not None and level not in source]
+        return Table(source.reset_index(in_index) if in_index else source, name)
     # Imported late: lessons that only simulate need no parser.
     from vpc_widgets.tables.files import read_file
 

@@ -37,6 +37,8 @@ class Grid:
 def arrange(table: Table, columns: Columns, events: Flags) -> Grid:
     """Refuses replicates that do not all hold the same samples."""
     keys = [name for name in (columns.id, columns.time, *(named(table, e) for e in ENDPOINTS)) if name]
+    if columns.time and table.column(columns.time).dtype.kind not in "iuf":
+        table.numbers(columns.time)  # a text cell is named as such, and not as a difference in design
     if columns.replicate is None:
         return _by_repetition(table, keys)
     width = _block_length(table.column(columns.replicate))
@@ -56,7 +58,7 @@ def arrange(table: Table, columns: Columns, events: Flags) -> Grid:
         return Grid(len(table) // width, width)
     if grid := _by_sorting(table, columns.replicate, keys, events):
         return grid
-    raise _uneven(table, _frame(table, [columns.replicate, *keys])[~events])
+    raise _uneven(table, [columns.replicate, *keys], np.flatnonzero(~events))
 
 
 def _has_ties(table: Table, replicate: str, keys: list[str], width: int) -> bool:
@@ -120,8 +122,9 @@ def _by_sorting(table: Table, replicate_column: str, keys: list[str], events: Fl
     return None
 
 
-def _uneven(table: Table, frame: pd.DataFrame) -> ValueError:
+def _uneven(table: Table, replicate_and_keys: list[str], used: Integers) -> ValueError:
     """Names the first sample that one replicate has more often than another."""
+    frame = _frame(table, replicate_and_keys).iloc[used]
     if frame.empty:
         return ValueError(
             f"{table.name} holds only dose and event rows. Give a table with simulated samples."
@@ -135,7 +138,7 @@ def _uneven(table: Table, frame: pd.DataFrame) -> ValueError:
     row = int((counts[0] != counts[1])[sample].argmax())
     place = ", ".join(f"{name}={label(frame.iloc[row, i])}" for i, name in enumerate(frame.columns) if i)
     return ValueError(
-        f"{table.name}: the replicates differ. For {place}, replicate {label(names[0])} has "
+        f"{table.where(used[row])}: the replicates differ. For {place}, replicate {label(names[0])} has "
         f"{counts[0][sample[row]]} and replicate {label(names[other])} has {counts[1][sample[row]]} rows. "
         "If the file was cut off, remove the incomplete replicate; otherwise simulate one design throughout."
     )
