@@ -20,7 +20,7 @@ def vpc_chart(comparison: Comparison, x: Axis, y: Axis, units: Units, title: str
     if (bins.n != bins.n[0]).any():
         marks.append(counts(bins, x, y))
     elif bins.n[0]:
-        title = " · ".join(filter(None, [title, f"{bins.n[0]:,} per bin"]))
+        title = " · ".join(filter(None, [title, f"n = {bins.n[0]:,} per bin"]))
     return Chart(title, x, y, marks, Strips(*extents(bins, x), lambda bin: tip(comparison, bin, units)))
 
 

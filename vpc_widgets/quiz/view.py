@@ -106,7 +106,7 @@ def _messages(attempt: Attempt) -> list[tuple[str, str]]:
     """Each with its bold opening."""
     question, verdict = attempt.question, attempt.verdict
     if attempt.committed:
-        return [("Prediction made.", "Now try it in the widget below, then come back.")]
+        return [("Prediction made.", "Now try it in the widget, then come back.")]
     hints = [] if attempt.finished else [("Hint.", hint) for hint in question.hints[: attempt.hints_taken]]
     if attempt.notice or verdict is None:
         return [*hints, ("", attempt.notice)]

@@ -7,14 +7,13 @@ import numpy as np
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.axis import Axis
 from vpc_widgets.charts.chart import Labels, Line, Mark, Points
-from vpc_widgets.charts.vpc import selected_bin
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.widgets.parts import controls, plots, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
 NAMED_BIN = study.TIMES.index(12)
-ROOM_FOR_LABELS = replace(plots.TIME, high=35)
+ROOM_FOR_LABELS = replace(plots.TIME, high=34)
 
 
 class Anatomy(Widget):
@@ -34,27 +33,29 @@ class Anatomy(Widget):
         observed = study.observations(study.MODEL, design, self.seed)
         y = plots.concentration(self.axis)
         cloud = Points(styles.OBSERVATIONS, plots.spread_sideways(design.time, comparison.bins), observed)
-        chart = plots.vpc(comparison, y, x=ROOM_FOR_LABELS).adding(
+        chart = plots.vpc(comparison, y, highlight=NAMED_BIN).adding(
             *_callouts(comparison, y),
             Labels(styles.NOTE, [14], [y.at(0.95)], ["One bin: 10–18 h"]),
-            behind=[selected_bin(comparison.bins, NAMED_BIN, ROOM_FOR_LABELS, y), cloud],
+            behind=[cloud],
         )
         return Scene(
-            [chart], sentences.tally_and_chance(comparison), sentences.finding(comparison, NAMED_BIN, 1)
+            [replace(chart, x=ROOM_FOR_LABELS)],
+            sentences.tally_and_chance(comparison),
+            sentences.finding(comparison, NAMED_BIN, 1),
         )
 
 
 def _callouts(comparison: Comparison, y: Axis) -> list[Mark]:
     """Names at the right, each with a leader to its part of the last two bins."""
     parts = [
-        ("Where the model puts the 95th percentile", 17, comparison.sim_median[NAMED_BIN, 2]),
-        ("Where the model puts the median", 17, comparison.sim_median[NAMED_BIN, 1]),
+        ("Band: where simulated studies put the 95th percentile", 17, comparison.sim_median[NAMED_BIN, 2]),
+        ("Band: where simulated studies put the median", 17, comparison.sim_median[NAMED_BIN, 1]),
         ("Observed 95th percentile", 24.2, comparison.observed[study.TAIL, 2]),
         ("Observed median", 24.2, comparison.observed[study.TAIL, 1]),
         ("Observed 5th percentile", 24.2, comparison.observed[study.TAIL, 0]),
     ]
     names, from_x, from_y = zip(*parts, strict=True)
-    to_x = np.array([19, 20.5, 26.5, 26.5, 26.5])
+    to_x = np.array([18.5, 20, 26.5, 26.5, 26.5])
     to_y = [
         y.at(fraction)
         for fraction in ((0.93, 0.8, 0.62, 0.45, 0.2) if y.log else (0.7, 0.55, 0.3, 0.19, 0.08))

@@ -9,23 +9,26 @@ from vpc_widgets import text
 from vpc_widgets.arguments import Floats
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.axis import Axis
-from vpc_widgets.charts.chart import Band, Chart, curve_strips, upright
-from vpc_widgets.charts.vpc import selected_bin
+from vpc_widgets.charts.chart import Band, Chart, Line, Mark, curve_strips, upright
 from vpc_widgets.check.comparison import QUANTILES, Comparison
-from vpc_widgets.check.summaries import percentiles
+from vpc_widgets.check.summaries import percentiles, sorted_quantiles
+from vpc_widgets.models.simulation import simulate_values
 from vpc_widgets.widgets.parts import controls, plots, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
 COUNTS = (10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
-BIN, MEDIAN = study.TIMES.index(12), 1
+TIME, MEDIAN, MOST_SUBJECTS, RERUNS = 12, 1, 240, 5
+BIN = study.TIMES.index(TIME)
 REPLICATE_AXIS = Axis("Replicates", 9, 1100, log=True, ticks=(10, 100, 1000))
+ZOOMED = Axis(f"Median at {TIME} h (mg/L)", 2.4, 4.5)
+RERUN = replace(styles.REPLICATE_MEDIAN, label="Edges in other runs", width=0.9)
 
 
 class BandWidth(Widget):
     title = "What sets a band's width?"
     replicates = controls.Steps("Replicates", 100, {count: f"{count:,}" for count in COUNTS})
-    subjects = controls.subject_count(60, high=240)
+    subjects = controls.subject_count(60, high=MOST_SUBJECTS)
     level = controls.Count("Interval level (%)", 90, 50, 99)
     seed = controls.study_seed()
     presets = {
@@ -34,52 +37,48 @@ class BandWidth(Widget):
         "99% level": {"level": 99},
     }
 
-    def comparison(self) -> Comparison:
-        design = study.design(self.subjects)
-        observed = study.observations(study.MODEL, design, self.seed)
-        summaries = percentiles(observed, study.bins(design), QUANTILES)
-        return _from_first(self.replicates, self.subjects, self.level, summaries)
-
     def draw(self) -> Scene:
-        comparison, y = self.comparison(), plots.concentration()
-        overall = plots.vpc(comparison, y).adding(behind=[selected_bin(comparison.bins, BIN, plots.TIME, y)])
-        ends = _ends_by_count(self.subjects, self.level)
-        zoomed = Axis("Median at 12 h (mg/L)", 2.2, 4.6)
-        settling = Chart(
-            "The median's band at 12 h",
-            REPLICATE_AXIS,
-            zoomed,
-            [
-                Band(styles.MEDIAN_BAND.named(""), COUNTS, *ends.T),
-                upright(styles.GUIDE.named("Replicates in use"), self.replicates, zoomed),
-            ],
-            curve_strips(
-                REPLICATE_AXIS,
-                lambda count: f"{count:,.0f} replicates\n{text.span(*ends[COUNTS.index(int(count))])} mg/L",
-                COUNTS,
-            ),
-        )
-        lower, upper = ends[COUNTS.index(self.replicates)]
-        widths = np.ptp(ends, axis=1)
-        few, many = widths[: COUNTS.index(100)], widths[COUNTS.index(200) :]
+        design = study.design(self.subjects)
+        bins = study.bins(design)
+        observed = percentiles(study.observations(study.MODEL, design, self.seed), bins, QUANTILES)
+        simulated = study.replicate_percentiles(study.MODEL, design, bins, QUANTILES)
+        comparison = Comparison.of(observed, simulated[: self.replicates], bins, interval=self.level / 100)
+        overall = plots.vpc(comparison, plots.concentration(), highlight=BIN)
+
+        # The first run is the one on the left.
+        edges = band_edges(np.vstack([simulated[:, BIN, MEDIAN], _rerun_medians(self.subjects)]), self.level)
+        marks: list[Mark] = [
+            Band(styles.MEDIAN_BAND.named(""), COUNTS, *edges[0]),
+            Line(RERUN, COUNTS, edges[1:].reshape(-1, len(COUNTS))),
+            upright(styles.GUIDE, self.replicates, ZOOMED),
+        ]
+
+        def tip(count: float) -> str:
+            return f"{count:,.0f} replicates\n{text.span(*edges[0, :, COUNTS.index(int(count))])} mg/L"
+
+        strips = curve_strips(REPLICATE_AXIS, tip, COUNTS)
+        settling = Chart(f"The median's band at {TIME} h", REPLICATE_AXIS, ZOOMED, marks, strips)
+        now = edges[..., COUNTS.index(self.replicates)]
         return Scene(
-            [replace(overall, weight=1.6), settling],
-            f"At 12 h the median's {self.level}% band is {text.span(lower, upper)} mg/L: "
-            f"{sentences.mg(upper - lower, 2)} wide.",
-            f"With 10 to 70 replicates its width takes values over {text.span(few.min(), few.max(), 2)} "
-            f"mg/L; with 200 to 1,000, over {text.span(many.min(), many.max(), 2)}.",
+            [replace(overall, weight=1.5), settling.selecting("replicates", COUNTS)],
+            f"At {TIME} h the median's {self.level}% band is {sentences.mg(np.ptp(now[0]), 2)} wide.",
+            f"Over {len(now)} runs of the simulation, each with {self.replicates:,} replicates, its edges "
+            f"shift by up to {sentences.mg(np.ptp(now, axis=0).max(), 1)}.",
         )
 
 
-def _from_first(replicates: int, subjects: int, level: int, observed: Floats) -> Comparison:
-    design = study.design(subjects)
-    bins = study.bins(design)
-    simulated = study.replicate_percentiles(study.MODEL, design, bins, QUANTILES)
-    return Comparison.of(observed, simulated[:replicates], bins, interval=level / 100)
+def band_edges(medians: Floats, level: int) -> Floats:
+    """From runs × replicates to runs × (lower, upper) × COUNTS."""
+    ends = (0.5 - level / 200, 0.5 + level / 200)
+    return np.stack([sorted_quantiles(np.sort(medians[:, :count]), ends) for count in COUNTS], axis=-1)
 
 
-@lru_cache(maxsize=4)
-def _ends_by_count(subjects: int, level: int) -> Floats:
-    """The lower and upper end of one band, for each number of replicates."""
-    bands = (_from_first(count, subjects, level, np.empty(0)) for count in COUNTS)
-    return np.array([(band.sim_lower[BIN, MEDIAN], band.sim_upper[BIN, MEDIAN]) for band in bands])
+@lru_cache(maxsize=1)
+def _rerun_values() -> Floats:
+    return simulate_values(study.MODEL, study.design(MOST_SUBJECTS, (TIME,)), RERUNS * study.REPLICATES, 1)
+
+
+@lru_cache(maxsize=1)
+def _rerun_medians(subjects: int) -> Floats:
+    bins = study.bins(study.design(subjects, (TIME,)))
+    return percentiles(_rerun_values(), bins, (0.5,)).reshape(RERUNS, -1)

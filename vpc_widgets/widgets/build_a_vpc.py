@@ -8,7 +8,7 @@ from vpc_widgets import text
 from vpc_widgets.arguments import Floats
 from vpc_widgets.charts import styles, vpc
 from vpc_widgets.charts.axis import Axis
-from vpc_widgets.charts.chart import Band, Chart, Line, Mark, Points, histogram, upright
+from vpc_widgets.charts.chart import Band, Chart, Labels, Line, Mark, Points, histogram, upright
 from vpc_widgets.check.comparison import QUANTILES, Comparison
 from vpc_widgets.widgets.parts import controls, plots, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
@@ -53,7 +53,7 @@ class BuildAVpc(Widget):
 
     def _plot(self, comparison: Comparison, observed: Floats, simulated: Floats, bin: int) -> Chart:
         bins, y = comparison.bins, plots.concentration()
-        chart = plots.vpc(comparison, y, "60 subjects")
+        chart = plots.vpc(comparison, y)
         marks: list[Mark] = [vpc.selected_bin(bins, bin, chart.x, y)]
         if self.step >= BINS:
             marks.append(upright(styles.BIN_EDGE, bins.lower[1:], y))
@@ -90,9 +90,8 @@ class BuildAVpc(Widget):
                 )
             marks.append(histogram(replace(band, label="", width=0, opacity=0.85), values, x))
         if self.step >= PERCENTILES:
-            marks.append(
-                upright(styles.OBSERVED_VALUE.named(f"Observed at {place}"), comparison.observed[at], y)
-            )
+            marks.append(upright(styles.OBSERVED_VALUE, comparison.observed[at], replace(y, high=1.05)))
+            marks.append(Labels(styles.NOTE, [comparison.observed[at]], [1.12], ["Observed"]))
         return Chart(title, x, y, marks)
 
     def _words(self, comparison: Comparison, values: Floats, bin: int, summary: int) -> tuple[str, str]:

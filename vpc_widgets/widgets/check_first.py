@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 
 from vpc_widgets import text
-from vpc_widgets.charts.vpc import selected_bin
 from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.check.summaries import percentiles
@@ -58,7 +57,7 @@ class CheckFirst(Widget):
             text.listed(filter(None, faults)) if any(faults) else "design and bins match, and the bin is full"
         )
         return Scene(
-            [plots.vpc(comparison, y).adding(behind=[selected_bin(comparison.bins, BIN, plots.TIME, y)])],
+            [plots.vpc(comparison, y, highlight=BIN)],
             sentences.finding(comparison, BIN, 0),
             f"The model is true. Here {cause}.",
         )

@@ -12,14 +12,14 @@ from vpc_widgets.widgets.parts.widget import Widget
 
 POINTS = {1: "1. What is shown", 2: "2. Is it like for like?", 3: "3. What departs", 4: "4. What it supports"}
 DESIGN = study.design(60)
-CANDIDATE = replace(study.MODEL, typical=study.TYPICAL | {"CL": 3.6})
+CANDIDATE = replace(study.MODEL, typical=study.TYPICAL | {"CL": 3.4})
 
 
 class Checklist(Widget):
     title = "Four points for a report"
     point = controls.Choice("Point", 1, POINTS)
     axis = controls.axis_scale()
-    seed = controls.study_seed()
+    seed = controls.study_seed(3)
     presets = {"The departures": {"point": 3, "axis": "log"}}
 
     def comparison(self) -> Comparison:

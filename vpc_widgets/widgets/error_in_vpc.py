@@ -23,16 +23,14 @@ class ErrorInVpc(Widget):
 
     def draw(self) -> Scene:
         comparison = self.comparison()
-        (observed_peak, peak), (observed_tail, tail) = (
-            sentences.spreads(comparison, bin) for bin in (study.PEAK, study.TAIL)
-        )
+        (observed_peak, observed_tail), (peak, tail) = sentences.spreads(comparison)
         model = study.with_error(self.additive, self.proportional)
         negative = study.share_negative(model, study.design(self.subjects))
         return Scene(
-            [plots.vpc(comparison, plots.concentration(self.axis, low=-4, high=21))],
+            [plots.vpc(comparison, plots.concentration(self.axis, low=-3.2, high=18.5))],
             f"From its 5th to its 95th percentile the model spans {peak:.1f} mg/L at the peak (2 h) "
             f"and {tail:.1f} in the tail (24 h).",
-            f"The observations span {observed_peak:.1f} and {observed_tail:.1f}. "
-            f"{sentences.tally_and_chance(comparison)} Negative simulated values at 24 h: "
-            f"{text.percent(negative)}.",
+            f"The observations span {observed_peak:.1f} and {observed_tail:.1f} mg/L. "
+            f"Of the values simulated at 24 h, {text.percent(negative)} are negative. "
+            f"{sentences.tally_and_chance(comparison)}",
         )

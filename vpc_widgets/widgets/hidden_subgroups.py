@@ -1,9 +1,8 @@
 """Lesson 05: a pooled VPC beside its strata, when the model leaves out a covariate."""
 
-from vpc_widgets import text
 from vpc_widgets.charts.chart import Chart
-from vpc_widgets.charts.vpc import selected_bin
 from vpc_widgets.check.comparison import QUANTILES, Comparison
+from vpc_widgets.models.design import Design
 from vpc_widgets.models.population import Model
 from vpc_widgets.widgets.parts import controls, plots, sentences, study, subgroups
 from vpc_widgets.widgets.parts.scene import Scene
@@ -19,6 +18,7 @@ class HiddenSubgroups(Widget):
     shown = controls.Choice("Percentiles", "median", {"median": "Median", "all": "All three"})
     axis = controls.axis_scale("log")
     seed = controls.study_seed()
+    row_starts = ("covariate",)
     presets = {
         "Opposing groups": {"effect": 0.3},
         "Add the covariate": {"effect": 0.3, "covariate": True},
@@ -29,23 +29,30 @@ class HiddenSubgroups(Widget):
         return round(self.subjects * self.share / 100)
 
     @property
+    def design(self) -> Design:
+        return subgroups.design(self.subjects, self.in_group_b)
+
+    @property
+    def truth(self) -> Model:
+        return subgroups.with_covariate(self.effect)
+
+    @property
     def model(self) -> Model:
         if self.covariate:
-            return subgroups.with_covariate(self.effect)
+            return self.truth
         return subgroups.without_covariate(self.effect, self.in_group_b / self.subjects)
 
     def comparisons(self) -> list[Comparison]:
         """Pooled, group A and group B."""
-        design = subgroups.design(self.subjects, self.in_group_b)
-        observed = study.observations(subgroups.with_covariate(self.effect), design, self.seed)
-        return subgroups.compare(observed, self.model, design, QUANTILES if self.shown == "all" else (0.5,))
+        observed = study.observations(self.truth, self.design, self.seed)
+        return subgroups.compare(
+            observed, self.model, self.design, QUANTILES if self.shown == "all" else (0.5,)
+        )
 
     def charts(self, comparisons: list[Comparison]) -> list[Chart]:
         y = plots.concentration(self.axis, *((-0.8, 17, 0.03) if self.shown == "all" else (0, 11, 0.15)))
         return [
-            plots.vpc(comparison, y, name).adding(
-                behind=[selected_bin(comparison.bins, study.TAIL, plots.TIME, y)]
-            )
+            plots.vpc(comparison, y, name, highlight=study.TAIL)
             for name, comparison in zip(subgroups.PANELS, comparisons, strict=True)
         ]
 
@@ -56,14 +63,8 @@ class HiddenSubgroups(Widget):
             f"At 24 h the pooled median lies {sentences.side(pooled)} its band; "
             f"group A's lies {sentences.how_far(a)} and group B's {sentences.how_far(b)}."
         )
-        counts = text.listed(str(comparison.outside) for comparison in comparisons)
-        tally = (
-            f"Outside, panel by panel: {counts} of {comparisons[0].observed.size}. "
-            f"With a true model, {sentences.by_chance(comparisons[0])} in each."
-        )
-        return Scene(
-            self.charts(comparisons), headline, f"{self._meaning(pooled, a, b)} {tally}", self._working()
-        )
+        detail = f"{self._meaning(pooled, a, b)} Pooled, {_stray_crossings(comparisons[0])}"
+        return Scene(self.charts(comparisons), headline, detail, self._working())
 
     def _meaning(self, pooled: float, a: float, b: float) -> str:
         if self.covariate or not self.effect:
@@ -81,3 +82,8 @@ class HiddenSubgroups(Widget):
             else f"CL {model.typical['CL']:.2f} L/h for all, SD {model.variability['CL']:.2f}"
         )
         return [f"Truth: {truth}", f"Model: {fitted}"]
+
+
+def _stray_crossings(pooled: Comparison) -> str:
+    tally = sentences.tally_and_chance(pooled)
+    return tally[0].lower() + tally[1:]

@@ -36,14 +36,14 @@ def _one_bin_of_each(covariates: int, size: int) -> Bins:
 
 @lru_cache(maxsize=4)
 def _subgroup(covariate: int, size: int) -> Bins:
-    return Bins.assign(DESIGN.time, study.EDGES, _samples(covariate, size))
+    return Bins.assign(DESIGN.time, study.one_bin_per_time(DESIGN), _samples(covariate, size))
 
 
 class ManySplits(Widget):
     title = "Splitting a true model's study of 120"
     covariates = controls.Count("Meaningless covariates tried", 1, 1, MOST)
     size = controls.Count("Subjects who have each covariate", 20, 3, 60)
-    seed = controls.study_seed()
+    seed = controls.study_seed(2)
     presets = {"Try 20 covariates": {"covariates": MOST}, "Tiny stratum": {"size": 4}}
 
     def splits(self) -> Comparison:
@@ -79,9 +79,9 @@ class ManySplits(Widget):
             ),
             weight=1.3,
         )
-        title = f"Covariate {chosen + 1}" + ", the most striking" * (self.covariates > 1)
+        title = f"Covariate {chosen + 1}"
         stratum = plots.vpc(
-            self._compare(_subgroup(chosen, self.size)), plots.concentration(low=0, high=13), title
+            self._compare(_subgroup(chosen, self.size)), plots.concentration(low=0, high=12), title
         )
         width = float(np.mean(splits.sim_upper - splits.sim_lower))
         return Scene(
@@ -89,5 +89,7 @@ class ManySplits(Widget):
             f"At {TIME} h the median lies outside its band for {splits.outside} of "
             f"{text.count(self.covariates, 'covariate')}.",
             f"The model is true and no covariate has any effect: {sentences.by_chance(splits)}. "
-            f"With {self.size} subjects in a stratum, its band is {sentences.mg(width, 2)} wide.",
+            f"With {self.size} subjects in a stratum, its band is {sentences.mg(width, 2)} wide."
+            + " The right plot shows the stratum that lies furthest out."
+            * (self.covariates > 1),
         )

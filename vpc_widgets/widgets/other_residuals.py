@@ -9,7 +9,7 @@ from vpc_widgets import text
 from vpc_widgets.arguments import Floats
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.axis import Axis
-from vpc_widgets.charts.chart import Chart, Line, curve_strips, histogram, upright
+from vpc_widgets.charts.chart import Chart, Line, across, curve_strips, histogram, upright
 from vpc_widgets.check.summaries import sorted_quantiles
 from vpc_widgets.models.error import LogScaleError, ResidualError
 from vpc_widgets.widgets.parts import conditional, controls, plots, sentences
@@ -18,12 +18,13 @@ from vpc_widgets.widgets.parts.widget import Widget
 
 F, DRAWS = 5.0, 50_000
 PERCENTILES = (0.5, 1, 2.5, 5, 10, 25, 50, 75, 90, 95, 97.5, 99, 99.5)
-# Spaced by normal score, so that the tails get room and the formula is a straight line.
+# Spaced by normal score, so that the tails get room.
 SCORES = [float(ResidualError(1).quantile(p / 100, 0)) for p in PERCENTILES]
 NAMED = (1, 5, 25, 50, 75, 95, 99)
 RANK = Axis(
     "Percentile", -2.8, 2.8, False, tuple(SCORES[PERCENTILES.index(p)] for p in NAMED), tuple(map(str, NAMED))
 )
+MISS = Axis("Simulated − formula (SDs)", -0.9, 2.3)
 FORMULA = replace(styles.GUIDE, colour="observed", label="Normal formula, F + z·SD", dash="dashed")
 SIMULATED = replace(styles.PREDICTION, label="Simulated percentiles", shape="square", size=6)
 
@@ -62,7 +63,7 @@ class OtherResiduals(Widget):
         values, sd, index = self.values(), self.cv * F, PERCENTILES.index(self.percentile)
         simulated = sorted_quantiles(values, [p / 100 for p in PERCENTILES])
         formula = F + sd * np.array(SCORES)
-        x, y = Axis(conditional.OBSERVATION, -6.5, 19), plots.FREQUENCY
+        x, y = Axis(conditional.OBSERVATION, -5, 17), plots.FREQUENCY
         bars = histogram(replace(styles.CONDITIONAL_BAND, label="", opacity=0.45), values, x, 102)
         outline = replace(FORMULA, label="")
         shape = Chart(
@@ -82,14 +83,14 @@ class OtherResiduals(Widget):
             return f"{name}\nSimulated {sentences.mg(simulated[i])}\nFormula {sentences.mg(formula[i])}"
 
         marks = [
-            upright(styles.GUIDE, SCORES[index], x),
-            Line(SIMULATED, SCORES, simulated),
-            Line(FORMULA, SCORES, formula),
+            upright(styles.GUIDE, SCORES[index], MISS),
+            Line(SIMULATED, SCORES, (simulated - formula) / sd),
+            across(FORMULA, RANK, 0),
         ]
-        ranks = Chart("Percentile by percentile", RANK, x, marks, curve_strips(RANK, tip, SCORES))
+        ranks = Chart("How far the formula misses", RANK, MISS, marks, curve_strips(RANK, tip, SCORES))
         low, high = simulated[PERCENTILES.index(5)], simulated[PERCENTILES.index(95)]
         return Scene(
-            [shape, plots.with_zero_line(ranks).selecting("percentile", PERCENTILES)],
+            [shape, ranks.selecting("percentile", PERCENTILES)],
             f"The simulated {text.percentile_name(self.percentile / 100)} is "
             f"{sentences.mg(simulated[index])}; the normal formula gives {text.number(formula[index])}.",
             f"In SDs from F that is {text.number((simulated[index] - F) / sd)} against "

@@ -8,7 +8,6 @@ from vpc_widgets import text
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.axis import Axis
 from vpc_widgets.charts.chart import Handles
-from vpc_widgets.charts.vpc import selected_bin
 from vpc_widgets.check.comparison import QUANTILES, Comparison
 from vpc_widgets.widgets.parts import controls, plots, sentences, summaries
 from vpc_widgets.widgets.parts.scene import Scene, Table
@@ -56,16 +55,14 @@ class OverallExample(Widget):
             if self.axis == "log"
             else Axis(plots.CONCENTRATION, 0, 24)
         )
-        chart = plots.vpc(comparison, y, "Hypothetical data, 1,000 replicates", TIME)
+        chart = plots.vpc(comparison, y, "Hypothetical data, 1,000 replicates", TIME, highlight=bin)
         handles = Handles(
             styles.HANDLE,
             np.full(len(SUMMARIES), comparison.bins.centre[bin]),
             comparison.observed[bin],
             [f"{self.bin}_{summary}" for summary in SUMMARIES],
         )
-        chart = chart.selecting("bin", list(BINS)).adding(
-            handles, behind=[selected_bin(comparison.bins, bin, TIME, y)]
-        )
+        chart = chart.selecting("bin", list(BINS)).adding(handles)
         header = ["Bin", *(f"{text.capitalised(name)}: observed, interval" for name in SUMMARIES)]
         rows = [
             [place, *(_cell(comparison, i, j) for j in range(3))] for i, place in enumerate(BINS.values())

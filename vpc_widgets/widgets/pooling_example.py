@@ -31,6 +31,7 @@ class PoolingExample(Widget):
     title = "Worked example: six values in one bin"
     a1, a2, a3 = _value("A1", 11), _value("A2", 12), _value("A3", 13)
     b1, b2, b3 = _value("B1", 7), _value("B2", 8), _value("B3", 9)
+    row_starts = ("b1",)
     presets = {
         "Further apart": _preset(14, 15, 16, 4, 5, 6),
         "Both high": _preset(11, 12, 13, 11, 12, 13),
@@ -87,7 +88,9 @@ class PoolingExample(Widget):
 
 def _lesson(a: float, b: float, pooled: float) -> str:
     if pooled:
-        return f"The pooled median lies {sentences.side(pooled)} its band, so pooling leaves a departure in view."
+        return (
+            f"Pooling leaves a departure in view: the pooled median lies {sentences.side(pooled)} its band."
+        )
     if a * b < 0:
         return "The groups depart in opposite directions, and the pooled median hides both."
     return (

@@ -39,7 +39,7 @@ class SdAndCv(Widget):
         log = self.axis == "log"
         charts = [
             self._chart(
-                "Absolute spread", Axis("SD (mg/L)", 0.01 * log, 8 if log else 5.5, log), relative=False
+                "Absolute spread", Axis("SD (mg/L)", 0.01 * log, 8 if log else 4.4, log), relative=False
             ),
             self._chart(
                 "Relative spread", Axis("CV = SD / F (%)", 1 * log, 2500 if log else 120, log), relative=True

@@ -16,8 +16,8 @@ from vpc_widgets.widgets.parts.widget import Widget
 TRUE_PROPORTIONAL = 0.2
 DESIGN = study.design(60)
 SHOWN = 5
-OBSERVED = replace(styles.OBSERVED_MEDIAN, label="One observed subject", width=1, size=4, shape=None)
-SIMULATED = replace(styles.PREDICTION, label="One simulated subject", width=1.3)
+OBSERVED = replace(styles.OBSERVED_MEDIAN, label="", width=1, size=4, shape=None)
+SIMULATED = replace(styles.PREDICTION, label="", width=1.3)
 
 
 def partly_absorbed(
@@ -49,7 +49,7 @@ class StandIn(Widget):
         return study.compare(self.observed(), model(self.proportional, self.absorbed_sd), DESIGN)
 
     def draw(self) -> Scene:
-        comparison, y = self.comparison(), plots.concentration(high=20)
+        comparison, y = self.comparison(), plots.concentration(high=18)
         observed = self.observed().reshape(DESIGN.subjects, -1)
         # Any seed but the observed study's own gives new subjects.
         simulated = study.observations(

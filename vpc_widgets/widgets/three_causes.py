@@ -18,7 +18,7 @@ from vpc_widgets.widgets.parts.widget import Widget
 TIMES, EDGES = (2, 4, 6, 8, 12), (1, 3, 5, 7, 10, 14)
 DESIGN = study.design(60, TIMES)
 LAST = len(TIMES) - 1
-SELECTED_STUDY = 1  # picked from many because its sparse bin happens to lie high
+SELECTED_STUDY = 236  # picked from many because its sparse bin happens to lie high
 TIME = replace(plots.TIME, high=14, ticks=(0, 4, 8, 12))
 
 
@@ -58,13 +58,13 @@ class ThreeCauses(Widget):
     def draw(self) -> Scene:
         comparisons, selected = self.comparisons(), self.seed == SELECTED_STUDY
         titles = (
-            "A. Model structure",
-            "B. Simulation set-up",
-            "C. Sparse bin" + " (a selected study)" * selected,
+            "A. Structure",
+            "B. Set-up",
+            "C. Sparse bin" + " (selected study)" * selected,
         )
         y = Axis(plots.CONCENTRATION, 0, 10.5)
         places = [
-            f"{sentences.how_far(comparison.departure[LAST, 0])} its band in {letter}"
+            f"{sentences.how_far(comparison.departure[LAST, 0])} in {letter}"
             for letter, comparison in zip("ABC", comparisons, strict=True)
         ]
         return Scene(
@@ -72,7 +72,7 @@ class ThreeCauses(Widget):
                 plots.vpc(comparison, y, title, TIME)
                 for comparison, title in zip(comparisons, titles, strict=True)
             ],
-            f"At 12 h the observed median lies {text.listed(places)}.",
+            f"Against its band, the median at 12 h lies {text.listed(places)}.",
             "In A the model lacks a second, late release of drug. In B samples taken at 9 h were recorded "
             f"and simulated as 12 h. In C the model is true, and the last bin has {self.samples} samples."
             + " This study was picked from many because C lies high with 4 samples."

@@ -11,7 +11,7 @@ from vpc_widgets.widgets.parts.widget import Widget
 
 # Subjects differ little, so that residual error makes most of the spread.
 ALIKE = replace(study.MODEL, variability=dict.fromkeys(study.VARIABILITY, 0.1))
-DESIGN = study.design(120)
+DESIGN = study.design(120, study.SPACED_TIMES)
 NAMES = ("Additive", "Proportional", "Combined")
 
 
@@ -30,15 +30,16 @@ class ThreeErrorModels(Widget):
     title = "One study, three error models"
     true_additive = controls.additive_sd(0.6, "Truth:")
     true_proportional = controls.proportional_sd(0.2, "Truth:")
-    additive = controls.additive_sd(1.35, "Additive model:")
-    proportional = controls.proportional_sd(0.3, "Proportional model:")
-    combined_additive = controls.additive_sd(0.6, "Combined model:")
-    combined_proportional = controls.proportional_sd(0.2, "Combined model:")
     axis = controls.axis_scale()
-    seed = controls.study_seed()
+    additive = controls.additive_sd(1.2, "Additive:")
+    proportional = controls.proportional_sd(0.28, "Proportional:")
+    combined_additive = controls.additive_sd(0.6, "Combined:")
+    combined_proportional = controls.proportional_sd(0.2, "Combined:")
+    seed = controls.study_seed(4)
+    row_starts = ("additive",)
     presets = {
-        "Truth is proportional": _preset((0, 0.25), additive=1.5, proportional=0.25),
-        "Truth is additive": _preset((0.8, 0), additive=0.8, proportional=0.15),
+        "Truth is proportional": _preset((0, 0.25), additive=1.25, proportional=0.25),
+        "Truth is additive": _preset((0.8, 0), additive=0.8, proportional=0.16),
     }
 
     def candidates(self) -> list[Model]:
@@ -55,22 +56,17 @@ class ThreeErrorModels(Widget):
         return [study.compare(observed, model, DESIGN) for model in self.candidates()]
 
     def draw(self) -> Scene:
-        comparisons, y = self.comparisons(), plots.concentration(self.axis, low=-4, high=18)
-        working = []
-        for place, bin in (("Peak (2 h)", study.PEAK), ("Tail (24 h)", study.TAIL)):
-            spreads = [sentences.spreads(comparison, bin) for comparison in comparisons]
-            models = ", ".join(f"{name.lower()} {s[1]:.1f}" for name, s in zip(NAMES, spreads, strict=True))
-            working.append(f"{place}, 5th to 95th in mg/L: observed {spreads[0][0]:.1f}; {models}")
-        outside = text.listed(
-            f"{c.outside} under {name.lower()}" for name, c in zip(NAMES, comparisons, strict=True)
-        )
+        comparisons, y = self.comparisons(), plots.concentration(self.axis, low=-2.8, high=15)
+        observed = sentences.spreads(comparisons[0])[0]
+        ratios = [sentences.spreads(comparison)[1] / observed for comparison in comparisons]
+        peak, tail = (text.listed(f"{ratio:.1f}" for ratio in place) for place in zip(*ratios, strict=True))
         negative = text.listed(
             text.percent(study.share_negative(model, DESIGN)) for model in self.candidates()
         )
         return Scene(
             [plots.vpc(comparison, y, name) for name, comparison in zip(NAMES, comparisons, strict=True)],
-            f"Of 24 observed percentiles, the number outside is {outside} error.",
-            f"With a true model, {sentences.by_chance(comparisons[0])}. Negative simulated values at 24 h: "
-            f"{negative}.",
-            working,
+            f"From left to right, the models give {peak} times the observed spread at the peak (2 h), "
+            f"and {tail} times in the tail (24 h).",
+            f"Spread is the distance from the 5th to the 95th percentile: here {observed[0]:.1f} and "
+            f"{observed[1]:.1f} mg/L are observed. Negative simulated values at 24 h: {negative}.",
         )

@@ -28,9 +28,9 @@ class Ranges:
 
 class ThreeRanges(Widget):
     title = "Three ranges in one bin"
-    variability = controls.Slider("Between-subject SDs, as a multiple of the usual", 1, 0, 1.5, 0.05)
+    variability = controls.Slider("Between-subject SDs (× usual)", 1, 0, 1.5, 0.05)
     times = controls.Steps(
-        "Sampling times in the bin", 3, {n: f"{text.listed(map(str, t))} h" for n, t in BINS.items()}
+        "Times in the bin", 3, {n: f"{text.listed(map(str, t))} h" for n, t in BINS.items()}
     )
     subjects = controls.subject_count(60, high=240)
     seed = controls.study_seed()
@@ -64,7 +64,7 @@ class ThreeRanges(Widget):
             (
                 styles.CONDITIONAL_BAND,
                 ranges.conditional,
-                f"Conditional interval at the mean F, {ranges.mean_f:.1f}",
+                f"Conditional interval at the mean F of {ranges.mean_f:.1f}",
             ),
             (PERCENTILE_RANGE, ranges.percentiles, "The bin's 5th to 95th percentile"),
             (styles.OUTER_BAND, ranges.band, "Band for the 95th percentile"),

@@ -16,7 +16,7 @@ from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
 # A size and a dose at which the band for the 95th percentile at 2 h is 12–14 mg/L.
-DESIGN = study.design(80, (2,), 331)
+DESIGN = study.design(80, (2,), 357.3)
 BINS = study.bins(DESIGN, (1, 3))
 MOST = 500
 STUDY = replace(styles.OBSERVED_OUTER, label="95th percentile of one study", shape="dot", size=5)

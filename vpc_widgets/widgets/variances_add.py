@@ -38,7 +38,7 @@ class VariancesAdd(Widget):
 
     def draw(self) -> Scene:
         additive, proportional = self.pairs()
-        x, y = Axis("Additive error εa (mg/L)", -2.8, 2.8), Axis("Proportional error F·εp (mg/L)", -7.5, 7.5)
+        x, y = Axis("Additive error εa (mg/L)", -2.8, 2.8), Axis("Proportional error F·εp (mg/L)", -6, 6)
         cloud = Points(
             replace(styles.OBSERVATIONS, colour="conditional", label="One draw"), additive, proportional
         )

@@ -6,7 +6,7 @@ from vpc_widgets.arguments import Floats
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.axis import Axis
 from vpc_widgets.charts.chart import Chart, across
-from vpc_widgets.charts.vpc import vpc_chart
+from vpc_widgets.charts.vpc import selected_bin, vpc_chart
 from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.check.phrases import Units
@@ -25,8 +25,13 @@ def concentration(scale: str = "linear", low: float = -0.8, high: float = 17, fo
     return Axis(CONCENTRATION, low, high)
 
 
-def vpc(comparison: Comparison, y: Axis, title: str = "", x: Axis = TIME) -> Chart:
-    return with_zero_line(vpc_chart(comparison, x, y, UNITS, title))
+def vpc(
+    comparison: Comparison, y: Axis, title: str = "", x: Axis = TIME, highlight: int | None = None
+) -> Chart:
+    chart = with_zero_line(vpc_chart(comparison, x, y, UNITS, title))
+    return (
+        chart if highlight is None else chart.adding(behind=[selected_bin(comparison.bins, highlight, x, y)])
+    )
 
 
 def with_zero_line(chart: Chart) -> Chart:

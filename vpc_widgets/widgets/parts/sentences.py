@@ -3,8 +3,10 @@
 import numpy as np
 
 from vpc_widgets import text
+from vpc_widgets.arguments import Floats
 from vpc_widgets.check import phrases
 from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.widgets.parts import study
 from vpc_widgets.widgets.parts.plots import UNITS
 
 
@@ -60,6 +62,7 @@ def furthest_finding(comparison: Comparison) -> str:
     return finding(comparison, *furthest(comparison)) if comparison.outside else ""
 
 
-def spreads(comparison: Comparison, bin: int) -> tuple[float, float]:
-    """From the 5th to the 95th percentile: observed, and in the middle of the bands."""
-    return float(np.ptp(comparison.observed[bin])), float(np.ptp(comparison.sim_median[bin]))
+def spreads(comparison: Comparison) -> tuple[Floats, Floats]:
+    """From the 5th to the 95th percentile, at the peak and in the tail: observed, and simulated."""
+    bins = [list(comparison.bins.centre).index(study.PEAK_TIME), study.TAIL]
+    return np.ptp(comparison.observed[bins], axis=1), np.ptp(comparison.sim_median[bins], axis=1)

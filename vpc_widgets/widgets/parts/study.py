@@ -17,8 +17,8 @@ from vpc_widgets.models.simulation import Draws
 
 DOSE = 320
 TIMES = (0.5, 1, 2, 4, 6, 8, 12, 24)
-EDGES = (0.25, 0.75, 1.5, 3, 5, 7, 10, 18, 24)
-PEAK, TAIL = TIMES.index(2), TIMES.index(24)
+SPACED_TIMES = (0.5, 2, 6, 12, 18, 24)  # for panels too narrow to tell the early TIMES apart
+PEAK_TIME, TAIL = 2, -1
 TYPICAL = {"ka": 1.5, "CL": 3.0, "V": 32.0}
 VARIABILITY = {"ka": 0.3, "CL": 0.25, "V": 0.2}
 MODEL = Model(oral, TYPICAL, VARIABILITY, ResidualError(additive=0.2, proportional=0.15))
@@ -37,8 +37,13 @@ def design(subjects: int, times: tuple[float, ...] = TIMES, dose: float = DOSE) 
 
 
 @lru_cache(maxsize=32)
-def bins(design: Design, edges: tuple[float, ...] = EDGES) -> Bins:
-    return Bins.assign(design.time, edges)
+def bins(design: Design, edges: tuple[float, ...] | None = None) -> Bins:
+    return Bins.assign(design.time, edges or one_bin_per_time(design))
+
+
+def one_bin_per_time(design: Design) -> tuple[float, ...]:
+    times = np.unique(design.time)
+    return (0.0, *((times[1:] + times[:-1]) / 2).tolist(), float(times[-1]))
 
 
 def typical_curve(times: Floats) -> Floats:

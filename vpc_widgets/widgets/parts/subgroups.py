@@ -52,7 +52,10 @@ def without_covariate(effect: float, share: float) -> Model:
 def design(subjects: int, in_group_b: int) -> Design:
     """Subjects join group B in a fixed order, so a slider moves only a few of them."""
     rank = np.argsort(np.argsort(plots.scatter(subjects)))
-    return replace(study.design(subjects), covariates={"GROUP": np.where(rank < in_group_b, "B", "A")})
+    return replace(
+        study.design(subjects, study.SPACED_TIMES),
+        covariates={"GROUP": np.where(rank < in_group_b, "B", "A")},
+    )
 
 
 def compare(
@@ -68,6 +71,9 @@ def compare(
 @lru_cache(maxsize=4)
 def _simulated(model: Model, design: Design, quantiles: tuple[float, ...]) -> list[tuple[Bins, Floats]]:
     group = design.covariates["GROUP"][design.subject]
-    strata = [Bins.assign(design.time, study.EDGES, np.flatnonzero(group == name)) for name in "AB"]
+    strata = [
+        Bins.assign(design.time, study.one_bin_per_time(design), np.flatnonzero(group == name))
+        for name in "AB"
+    ]
     values = study.replicates(model, design)
     return [(bins, percentiles(values, bins, quantiles)) for bins in (study.bins(design), *strata)]

@@ -1,5 +1,6 @@
 """A widget on screen: title and presets, inputs, legend, plots and sentence, kept in step with its state."""
 
+import re
 from functools import partial
 from html import escape
 from typing import Any
@@ -18,6 +19,7 @@ class WidgetView:
         self.widget, scene = widget, widget.scene
         self._kit = kit = Kit()
         self.inputs: dict[str, Any] = {}
+        self._breaks = {name: [kit.box("vw-break")] for name in widget.row_starts}
         self.charts = [LiveChart(chart, self._set_from_plot) for chart in scene.charts]
         self.presets = {
             name: kit.button(name, partial(widget.preset, name), "vw-button vw-preset")
@@ -72,7 +74,7 @@ class WidgetView:
                 self.inputs[name].observe(partial(self._set_from_input, name), "value")
             elif widget.controls()[name].checked(self.inputs[name].value) != widget.state[name]:
                 self.inputs[name].value = widget.state[name]
-        return [self.inputs[name] for name in names]
+        return [part for name in names for part in (*self._breaks.get(name, ()), self.inputs[name])]
 
     def _mark_selection(self, scene: Scene) -> None:
         for name, button in self.presets.items():
@@ -91,4 +93,11 @@ def _sentence_html(scene: Scene) -> str:
     working = "".join(f"<span>{escape(line)}</span>" for line in scene.working)
     return (
         f'<div class="vw-working">{working}</div>' if working else ""
-    ) + f"<p><b>{escape(scene.headline)}</b> {escape(scene.detail)} <i>{escape(scene.small_print)}</i></p>"
+    ) + f"<p><b>{_prose(scene.headline)}</b> {_prose(scene.detail)} <i>{escape(scene.small_print)}</i></p>"
+
+
+def _prose(words: str) -> str:
+    """A range, a quantity or an equation is not split over two lines."""
+    return re.sub(
+        r"(?:F = )?[\d.]+(?:–[\d.]+)?(?: mg/L| h\b)?", r"<span>\g<0></span>", escape(words, quote=False)
+    )

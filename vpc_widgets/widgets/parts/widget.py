@@ -18,6 +18,7 @@ class Widget(Output):
     """Each control is a keyword argument and an attribute."""
 
     title: ClassVar[str]
+    row_starts: ClassVar[tuple[str, ...]] = ()  # controls that begin a new row of inputs
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
     def __init__(self, **settings: Any) -> None:
