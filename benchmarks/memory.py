@@ -3,12 +3,11 @@
 from pathlib import Path
 
 import psutil
-from course_session import course_session, lesson_names, lesson_parser, run_without_problems
+from course_session import count, course_session, lesson_names, lesson_parser, run_without_problems
 
 from tests.browser.harness import Tab
 
 CORE_LESSONS = 7
-RUNS = 10
 
 
 def megabytes(processes: list[psutil.Process]) -> int:
@@ -17,15 +16,18 @@ def megabytes(processes: list[psutil.Process]) -> int:
 
 
 def main() -> None:
-    chosen = lesson_parser(__doc__, default="every lesson, and 00 to 06 by links").parse_args().lessons
+    parser = lesson_parser(__doc__, default="every lesson, and 00 to 06 by links")
+    parser.add_argument("--runs", type=count, default=10, help="in each kernel (default: %(default)s)")
+    arguments = parser.parse_args()
+    chosen = arguments.lessons
     with course_session() as (browser, server):
         jupyter = psutil.Process(server.process.pid)
-        print(f"| Lesson | Kernel after 1 run, MB | After {RUNS} runs, MB |\n|---|---|---|")
+        print(f"| Lesson | Kernel after 1 run, MB | After {arguments.runs} runs, MB |\n|---|---|---|")
         for name in chosen or lesson_names():
             with Tab(browser, server) as tab:
                 tab.open(name)
                 sizes = []
-                for _ in range(RUNS):
+                for _ in range(arguments.runs):
                     run_without_problems(tab)
                     sizes.append(megabytes(jupyter.children(recursive=True)))
             print(f"| {Path(name).stem} | {sizes[0]} | {sizes[-1]} |", flush=True)
