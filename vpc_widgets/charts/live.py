@@ -64,7 +64,8 @@ class LiveChart:
 
     def _painted(self) -> list[bqplot.Mark]:
         seen: Counter[object] = Counter()
-        below, handles = [], []
+        below: list[bqplot.Mark] = []
+        handles: list[bqplot.Mark] = []
         for mark in self._chart.marks:
             kind = live_marks.kind(mark)
             seen[kind] += 1

@@ -113,7 +113,8 @@ def paint(axes: Axes, chart: Chart) -> None:
 
 def _paint_mark(axes: Axes, chart: Chart, mark: Mark, order: int) -> None:
     if isinstance(mark, Band):
-        axes.fill_between(*chart.place(mark.x, mark.lower, mark.upper), zorder=order, **_area(mark.style))
+        x, lower, upper = chart.place(mark.x, mark.lower, mark.upper)
+        axes.fill_between(x, lower, upper, zorder=order, **_area(mark.style))
     elif isinstance(mark, Labels):
         for x, y, label in zip(*chart.place(mark.x, mark.y), mark.texts, strict=True):
             axes.text(

@@ -71,7 +71,7 @@ class AnswerInput:
             field = make(
                 ipywidgets.Text, description=f"Answer ({question.unit})" if question.unit else "Answer"
             )
-            field.on_msg(lambda _, content, buffers: content.get("event") == "submit" and submit())
+            field.on_msg(lambda _, content, buffers: submit() if content.get("event") == "submit" else None)
             return [field]
         return [make(ipywidgets.Textarea, description="Your answer", rows=3)]
 

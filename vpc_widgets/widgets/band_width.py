@@ -21,8 +21,8 @@ COUNTS = (10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
 TIME, MEDIAN, MOST_SUBJECTS, RERUNS = 12, 1, 240, 5
 BIN = study.TIMES.index(TIME)
 REPLICATE_AXIS = Axis("Replicates", 9, 1100, log=True, ticks=(10, 100, 1000))
-ZOOMED = Axis(f"Median at {TIME} h (mg/L)", 2.4, 4.5)
-RERUN = replace(styles.REPLICATE_MEDIAN, label="Edges in other runs", width=0.9)
+ZOOMED = Axis(f"Median at {TIME} h (mg/L)", 2.5, 4.3)
+RERUN = replace(styles.REPLICATE_MEDIAN, label="Other runs", width=0.9)
 
 
 class BandWidth(Widget):

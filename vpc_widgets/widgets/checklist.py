@@ -19,7 +19,7 @@ class Checklist(Widget):
     title = "Four points for a report"
     point = controls.Choice("Point", 1, POINTS)
     axis = controls.axis_scale()
-    seed = controls.study_seed(3)
+    seed = controls.study_seed(2)
     presets = {"The departures": {"point": 3, "axis": "log"}}
 
     def comparison(self) -> Comparison:
@@ -52,7 +52,7 @@ def _departures(comparison: Comparison) -> tuple[str, str]:
     for summary, name in enumerate(comparison.names):
         for sign in (1, -1):
             if (bins := np.flatnonzero(np.sign(comparison.departure[:, summary]) == sign)).size:
-                places = text.listed(comparison.bins.name(bin) for bin in bins)
+                places = text.listed(comparison.bins.name(bin) for bin in bins.tolist())
                 clauses.append(f"the {name} lies {sentences.side(sign)} its band at {places} h")
     pattern = text.capitalised("; ".join(clauses)) or sentences.tally(comparison)
     return "Give each departure's direction, size and place, and say whether they cluster.", (

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vpc_widgets import text
+from vpc_widgets.arguments import Floats
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.axis import Axis
 from vpc_widgets.charts.chart import Band, Chart, histogram
@@ -21,13 +22,22 @@ class MediansAndIndividuals(Widget):
     seed = controls.study_seed()
     presets = {"300 subjects": {"subjects": 300}}
 
-    def draw(self) -> Scene:
-        design, y = study.design(self.subjects, (4,)), plots.FREQUENCY
-        bins = study.bins(design, (3, 5))
+    def values(self) -> tuple[Floats, Floats, tuple[float, float]]:
+        """The replicates' medians, the observations, and the median's band."""
+        design = study.design(self.subjects, (4,))
+        bins = study.bins(design)
         observed = study.observations(study.MODEL, design, self.seed)
         comparison = study.compare(observed, study.MODEL, design, bins, (0.5,))
         medians = study.replicate_percentiles(study.MODEL, design, bins, (0.5,)).ravel()
-        lower, upper = comparison.sim_lower.item(), comparison.sim_upper.item()
+        return medians, observed, (comparison.sim_lower.item(), comparison.sim_upper.item())
+
+    def shares(self) -> list[float]:
+        """Of the medians and of the observations, inside the band."""
+        *groups, (lower, upper) = self.values()
+        return [float(np.mean((values >= lower) & (values <= upper))) for values in groups]
+
+    def draw(self) -> Scene:
+        (medians, observed, (lower, upper)), y = self.values(), plots.FREQUENCY
         band = Band.boxes(
             replace(styles.MEDIAN_BAND, label="90% band for median", width=0, opacity=0.25),
             lower,
@@ -37,7 +47,7 @@ class MediansAndIndividuals(Widget):
         )
         median_bars = replace(styles.MEDIAN_BAND, label="Replicate medians", width=0, opacity=0.9)
         individual_bars = styles.OBSERVATION_BARS.named("Individual observations")
-        of_medians, of_individuals = (np.mean((v >= lower) & (v <= upper)) for v in (medians, observed))
+        of_medians, of_individuals = self.shares()
         return Scene(
             [
                 Chart("1,000 replicate medians", X, y, [band, histogram(median_bars, medians, X, 112)]),

@@ -35,7 +35,7 @@ class ThreeErrorModels(Widget):
     proportional = controls.proportional_sd(0.28, "Proportional:")
     combined_additive = controls.additive_sd(0.6, "Combined:")
     combined_proportional = controls.proportional_sd(0.2, "Combined:")
-    seed = controls.study_seed(4)
+    seed = controls.study_seed(6)
     row_starts = ("additive",)
     presets = {
         "Truth is proportional": _preset((0, 0.25), additive=1.25, proportional=0.25),
@@ -48,7 +48,7 @@ class ThreeErrorModels(Widget):
             (0, self.proportional),
             (self.combined_additive, self.combined_proportional),
         )
-        return [study.with_error(*error, ALIKE) for error in errors]
+        return [study.with_error(additive, proportional, ALIKE) for additive, proportional in errors]
 
     def comparisons(self) -> list[Comparison]:
         truth = study.with_error(self.true_additive, self.true_proportional, ALIKE)

@@ -81,7 +81,7 @@ class ThreeRanges(Widget):
             Points(styles.OBSERVATIONS, observed, 0.45 + 0.3 * plots.scatter(observed.size)),
         ]
         widths = [f"{ends[1] - ends[0]:.1f}" for _, ends, _ in rows]
-        inside = [np.mean((observed >= ends[0]) & (observed <= ends[1])) for _, ends, _ in rows]
+        inside = [float(np.mean((observed >= ends[0]) & (observed <= ends[1]))) for _, ends, _ in rows]
         return Scene(
             [self._where(design.time, observed), Chart("The three ranges", x, ROWS, marks, weight=1.7)],
             f"The three ranges are {text.listed(widths)} mg/L wide.",

@@ -60,7 +60,7 @@ class VariancesAdd(Widget):
             Axis("SD (mg/L)", 0, 2.8),
             marks,
             self.f,
-            lambda f: f"SD {sentences.mg(self.error.sd(f))}",
+            lambda f: f"SD {sentences.mg(round(self.error.sd(f), 6))}",
         )
         part, rho = text.number(PROPORTIONAL * self.f), text.number(self.correlation)
         rho = f"({rho})" if self.correlation < 0 else rho

@@ -30,7 +30,7 @@ class ClearanceByGroup:
         return study.TYPICAL["CL"] * np.exp([-self.effect, self.effect])
 
     def __call__(self, covariates: Mapping[str, NDArray[Any]]) -> Floats:
-        return np.where(covariates["GROUP"] == "A", *self.values)
+        return np.where(covariates["GROUP"] == "A", self.values[0], self.values[1])
 
 
 def with_covariate(effect: float) -> Model:

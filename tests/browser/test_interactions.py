@@ -1,0 +1,85 @@
+"""The mouse and the keyboard, on plots and questions."""
+
+from playwright.sync_api import expect
+
+IMPORT = "import vpc_widgets as vw\n"
+STRIPS = ".line[style*='--vw-strip']"
+
+
+def centre(element):
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(tab, handle, dx, dy):
+    x, y = centre(handle)
+    tab.page.mouse.move(x, y)
+    tab.page.mouse.down()
+    tab.page.mouse.move(x + dx, y + dy, steps=5)
+    tab.page.mouse.up()
+    tab.settle()
+
+
+def test_a_dragged_value_moves_the_arithmetic_and_stays_on_the_axis(run_cells):
+    tab = run_cells(IMPORT + "vw.widgets.PoolingExample()")
+    widget = tab.widgets.first
+    b3 = widget.locator(".dot.element").last
+    drag(tab, b3, 0, -280)
+    expect(widget).to_contain_text("Sorted: 7, 8, 11, 12, 13, 17")
+    expect(widget).to_contain_text("(11 + 12) / 2 = 11.5")
+    assert centre(b3)[1] > widget.locator(".bqplot.figure").bounding_box()["y"]
+    tab.sliders()[5].press("ArrowLeft")
+    expect(widget).to_contain_text("13, 16.5")
+    assert tab.problems() == []
+
+
+def test_a_bin_and_its_row_light_each_other_and_have_a_tip(run_cells):
+    tab = run_cells(IMPORT + "vw.widgets.OverallExample()")
+    widget = tab.widgets.first
+    widget.locator(STRIPS).nth(2).click()
+    expect(widget.locator(".vw-row.vw-active")).to_contain_text("6–12 h")
+    expect(tab.page.locator(".vw-tip")).to_contain_text("Median: 2.1 mg/L, inside its interval of 1.8–2.5")
+    before = tab.picture(widget)
+    widget.get_by_role("button", name="2–6 h").press("Space")
+    expect(widget.locator(".vw-sentence")).to_contain_text("At 2–6 h")
+    tab.settle()
+    assert tab.picture(widget) != before
+
+
+def test_the_log_axis_has_its_own_ticks(run_cells):
+    tab = run_cells(IMPORT + "vw.widgets.ErrorInVpc(additive=2)")
+    ticks = tab.widgets.first.locator("g.axis").last.locator(".tick")
+    expect(ticks).to_have_text(["0", "5", "10", "15"])
+    tab.widgets.get_by_role("button", name="Log").click()
+    expect(ticks).to_have_text(["0.1", "1", "10"])
+    tab.settle()
+    assert tab.problems() == []
+
+
+def test_questions_are_answered_by_click_and_by_keyboard(run_cells):
+    tab = run_cells(IMPORT + "vw.ask('pick-departure', 'departure-size', 'band-holds')")
+    pick, number, choice = tab.questions.all()
+    pick.locator(STRIPS).nth(2).click()
+    expect(pick.get_by_label("4–8 h")).to_be_checked()
+    pick.get_by_role("button", name="Check").click()
+    expect(pick).to_contain_text("✓ Right.")
+
+    number.locator("input").press_sequentially("<i>99</i>")
+    number.locator("input").press("Enter")
+    expect(number).to_contain_text("“<i>99</i>” is not a number")
+
+    choice.get_by_label("individual concentrations").press("Space")
+    choice.get_by_role("button", name="Check").press("Space")
+    expect(choice).to_contain_text("Individuals vary far more")
+    tab.show(choice.locator(".vw-widget"))
+    expect(choice.locator(".bqplot.figure")).to_have_count(2)
+    assert tab.problems() == []
+
+
+def test_running_a_cell_again_frees_its_old_widgets(run_cells):
+    count = "import ipywidgets\nprint('open:', len(ipywidgets.widgets.widget._instances))"
+    tab = run_cells(IMPORT + "vw.widgets.Anatomy()", "vw.ask('band-holds')", count)
+    first = tab.notebook.locator(".jp-OutputArea-output").last.inner_text()
+    tab.run_all()
+    assert tab.notebook.locator(".jp-OutputArea-output").last.inner_text() == first
+    assert tab.problems() == []

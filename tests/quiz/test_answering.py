@@ -1,0 +1,131 @@
+import pytest
+
+import vpc_widgets as vw
+from vpc_widgets.quiz import bank, formulas
+
+
+@pytest.fixture
+def ask():
+    views = []
+
+    def show(id):
+        views.append(vw.ask(id).view())
+        return views[-1].questions[0]
+
+    yield show
+    for view in views:
+        view.close()
+
+
+def answer(view, value):
+    view.input.fields[0].value = value
+    view.main.click()
+    return view.feedback.value
+
+
+@pytest.mark.parametrize("typed", ["4", "4.0", "4,0", "4 mg/L", " 4,00mg/l ", "+4.", "4e0", "4 mg / L"])
+def test_a_number_is_read_as_people_type_it(typed):
+    assert formulas.read_number(typed, "mg/L") == 4
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("four", "is not a number"),
+        ("nan", "is not a number"),
+        ("9" * 500, "is not a number"),
+        ("4 ng/mL", "Type one number, in mg/L"),
+        ("2+2", "Type one number"),
+        ("4,000", "could be 4.000 or 4000"),
+    ],
+)
+def test_what_is_not_one_number_is_explained(typed, message):
+    with pytest.raises(ValueError, match=message):
+        formulas.read_number(typed, "mg/L")
+
+
+def test_what_a_learner_types_stays_text_and_is_no_try(ask):
+    view = ask("departure-size")
+    assert "&lt;b&gt;4&lt;/b&gt;" in answer(view, "<b>4</b>")
+    assert view.attempt.tries == 0
+
+
+def test_each_try_of_a_number_has_fresh_numbers(ask):
+    view = ask("departure-size")
+    first = view.attempt.question
+    feedback = answer(view, str(first.numbers["gap"] + first.numbers["width"]))
+    assert "from the lower end" in feedback and first.explanation in feedback
+    view.main.click()
+    assert view.attempt.question.prompt != first.prompt
+    assert "Right" in answer(view, f"{view.attempt.question.numbers['gap']},0 mg/L")
+
+
+def test_a_wrong_choice_gets_its_feedback_and_another_try(ask):
+    view = ask("band-holds")
+    assert view.demonstration is None
+    feedback = answer(view, "individuals")
+    assert "Individuals vary" in feedback and view.attempt.question.explanation not in feedback
+    assert view.demonstration.root in view.root.children
+    assert "Right" in answer(view, "medians")
+
+
+def test_the_answer_is_offered_only_after_the_hints_and_a_try(ask):
+    view = ask("band-holds")
+    view.help.click()
+    view.help.click()
+    assert "Hint." in view.feedback.value and not view.attempt.finished
+    answer(view, "individuals")
+    view.help.click()
+    assert "The answer:" in view.feedback.value
+
+
+def test_a_prediction_is_locked_before_its_verdict_shows(ask):
+    view = ask("predict-proportional")
+    assert "Not quite" not in answer(view, "same")
+    assert view.input.fields[0].disabled
+    view.main.click()
+    assert "Not quite" in view.feedback.value and "10 times as wide" in view.feedback.value
+
+
+def test_a_written_answer_comes_before_the_model_answer(ask):
+    view = ask("write-departure")
+    assert "Write your own" in answer(view, " ")
+    assert "Compare yours" in answer(view, "It lay 4 below.")
+
+
+def test_several_ticks_must_all_be_right():
+    question = bank.find("formula-needs")
+    assert question.mark(["normal", "independent"]).feedback == [
+        "At least one true statement is still unticked."
+    ]
+    assert not question.mark([*question.right, "size"]).right
+
+
+def test_sorting_names_the_wrong_rows():
+    question = bank.find("nine-comparisons")
+    verdict = question.mark(dict.fromkeys(question.items, "inside") | {"late-5th": "below"})
+    assert (verdict.right, verdict.feedback) == (
+        False,
+        ["6–12 h, 5th percentile: 0.2 is between 0.1 and 0.4."],
+    )
+    with pytest.raises(ValueError, match="9 to go"):
+        question.mark({})
+
+
+def test_an_unknown_id_names_the_closest():
+    with pytest.raises(ValueError, match="The closest is 'band-holds'"):
+        vw.ask("band-hold")
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ('kind = "essay"', "kind='essay' is not known"),
+        ('kind = "single"\nright.a = "A"\nwrong.b = "B"', "wrong.b must be a list of 2 texts"),
+        ('kind = "number"\nanswer = "2 * x"', "cannot be worked out"),
+    ],
+)
+def test_a_faulty_file_is_named(tmp_path, fields, message):
+    (tmp_path / "mine.toml").write_text(f'[q]\nprompt = "?"\nexplanation = "."\n{fields}')
+    with pytest.raises(ValueError, match=f"mine.toml, question 'q': .*{message}"):
+        bank.read_questions(tmp_path / "mine.toml")

@@ -1,0 +1,81 @@
+"""The questions that ship."""
+
+import itertools
+import json
+import random
+import re
+from pathlib import Path
+
+import ipywidgets
+import pytest
+
+import vpc_widgets as vw
+from vpc_widgets.quiz import bank, formulas
+from vpc_widgets.quiz.question import Multiple, Number, PickBin, Sort
+
+QUESTIONS = bank.all_questions()
+
+
+def of_kind(kind):
+    chosen = [question for question in QUESTIONS.values() if isinstance(question, kind)]
+    return pytest.mark.parametrize("question", chosen, ids=lambda question: question.id)
+
+
+def test_each_question_is_asked_once_and_ids_are_unique():
+    asked = []
+    for path in (Path(__file__).parents[2] / "notebooks").glob("*.ipynb"):
+        for cell in json.loads(path.read_text("utf-8"))["cells"]:
+            source = "".join(cell["source"])
+            asked += re.findall(r'"([\w-]+)"', source) if source.startswith("vw.ask(") else []
+    assert sorted(asked) == sorted(
+        id for path in bank.FOLDER.glob("*.toml") for id in bank.read_questions(path)
+    )
+    assert len(set(asked)) == len(asked)
+
+
+@of_kind(Number)
+def test_with_any_numbers_the_answer_is_right_and_each_mistake_is_recognised(question):
+    for values in itertools.product(*question.given.values()):
+        numbers = dict(zip(question.given, values, strict=True))
+        posed = question.with_numbers(numbers)
+        assert "{" not in posed.prompt + posed.explanation
+        assert posed.mark(f"{posed.numbers['answer']:.3g} {posed.unit}").right
+        for formula, _ in posed.wrong.values():
+            verdict = posed.mark(f"{formulas.evaluate(formula, numbers):.5f}")
+            assert verdict.right is False and verdict.feedback, (numbers, formula)
+
+
+@of_kind(Multiple)
+def test_each_wrong_option_has_its_own_feedback(question):
+    assert question.mark(list(question.right)).right
+    verdicts = [question.mark([key]) for key in question.wrong]
+    assert not any(verdict.right for verdict in verdicts)
+    assert len({verdict.feedback[0] for verdict in verdicts}) >= min(2, len(verdicts))
+
+
+@of_kind(PickBin)
+def test_the_right_bin_has_a_crossing(question):
+    [right] = question.right
+    assert question.comparison.departure[int(right) - 1].any()
+
+
+@of_kind(object)
+def test_the_solution_is_not_sent_before_a_try(question):
+    before = set(ipywidgets.widgets.widget._instances)
+    asked = vw.ask(question.id)
+    view = asked.view()
+    parts = [part for key, part in ipywidgets.widgets.widget._instances.items() if key not in before]
+    sent = " ".join([*(str(part.get_state()) for part in parts), str(asked.fallback(True)), asked.summary()])
+    posed = asked.attempts[0].question
+    secrets = [posed.explanation, *(option[1] for option in getattr(posed, "wrong", {}).values())]
+    secrets += [item[2] for item in posed.items.values()] if isinstance(posed, Sort) else []
+    assert not [secret for secret in secrets if secret in sent]
+    view.close()
+    assert set(ipywidgets.widgets.widget._instances) <= before
+
+
+def test_options_are_shuffled():
+    question = QUESTIONS["band-holds"]
+    assert {next(iter(question.posed(random.Random(seed)).options)) for seed in range(40)} == set(
+        question.options
+    )

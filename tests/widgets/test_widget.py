@@ -1,0 +1,88 @@
+import base64
+
+import numpy as np
+import pytest
+
+import vpc_widgets as vw
+from vpc_widgets.widgets.parts import study, subgroups
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"additive": -1}, "additive=-1 is out of range. Give a value from 0 to 2"),
+        ({"additive": float("nan")}, "additive=nan is not a finite number"),
+        ({"subjects": 20.5}, "subjects=20.5 is not a whole number"),
+        ({"axis": "square"}, "axis='square' is not known. Choose one of 'linear', 'log'"),
+        ({"aditive": 1}, "control='aditive' is not known. Choose one of 'additive'"),
+    ],
+)
+def test_a_bad_setting_is_named_and_changes_nothing(settings, message):
+    with pytest.raises(ValueError, match=message):
+        vw.widgets.ErrorInVpc(**settings)
+    widget = vw.widgets.ErrorInVpc()
+    with pytest.raises(ValueError, match=message):
+        setattr(widget, *next(iter(settings.items())))
+    assert widget.state == widget.defaults()
+
+
+def test_reset_returns_to_the_state_it_was_opened_in():
+    widget = vw.widgets.ErrorInVpc(additive=1, seed=5)
+    widget.preset("Large σp")
+    assert (widget.additive, widget.proportional, widget.seed) == (0.2, 0.4, 5)
+    widget.new_study()
+    widget.reset()
+    assert (widget.additive, widget.proportional, widget.seed) == (1, 0.15, 5)
+
+
+def test_new_study_changes_the_observations_and_a_model_slider_only_the_bands():
+    widget = vw.widgets.ErrorInVpc()
+    first = widget.comparison()
+    widget.additive = 1
+    second = widget.comparison()
+    widget.new_study()
+    third = widget.comparison()
+    assert (first.observed == second.observed).all() and (first.sim_lower != second.sim_lower).all()
+    assert (second.observed != third.observed).all() and (second.sim_lower == third.sim_lower).all()
+
+
+def test_a_larger_study_keeps_its_first_subjects():
+    small, large = (study.design(subjects) for subjects in (12, 290))
+    before = study.replicates(study.MODEL, small)
+    np.testing.assert_array_equal(study.replicates(study.MODEL, large)[:, :96], before)
+    np.testing.assert_array_equal(*(study.observations(study.MODEL, d, 3)[:96] for d in (small, large)))
+
+
+def test_a_widget_shows_what_the_public_engine_gives():
+    design = study.design(40)
+    observed = vw.simulate(study.MODEL, design, seed=9)
+    simulated = vw.simulate(study.with_error(1, 0.3), design, replicates=1000, seed=0)
+    table = vw.vpc(observed, simulated).table
+    shown = vw.widgets.ErrorInVpc(additive=1, proportional=0.3, subjects=40, seed=9).comparison()
+    for column in ("observed", "sim_lower", "sim_median", "sim_upper", "departure"):
+        np.testing.assert_allclose(getattr(shown, column).ravel(), table[column], atol=1e-5)
+
+
+def test_the_model_without_the_covariate_has_the_moments_of_the_mixture():
+    rng = np.random.default_rng(0)
+    log_cl = np.log(3) + np.where(rng.random(400_000) < 0.2, 0.4, -0.4) + 0.25 * rng.standard_normal(400_000)
+    model = subgroups.without_covariate(0.4, 0.2)
+    assert (np.log(model.typical["CL"]), model.variability["CL"]) == pytest.approx(
+        (log_cl.mean(), log_cl.std()), abs=0.003
+    )
+
+
+def test_what_a_log_axis_hides_is_said():
+    assert "log axis cannot show" in vw.widgets.ErrorInVpc(additive=2, axis="log").sentence
+    assert "log axis" not in vw.widgets.ErrorInVpc(additive=2).sentence
+
+
+def test_a_live_widget_has_a_view_and_a_stored_one_a_picture(monkeypatch):
+    widget = vw.widgets.LateDeparture()
+    live, _ = widget._repr_mimebundle_()
+    monkeypatch.setenv("VPC_WIDGETS_STILLS", "1")
+    still, metadata = widget._repr_mimebundle_()
+    assert set(live) == {"text/plain", "application/vnd.jupyter.widget-view+json"}
+    assert set(still) == {"text/plain", "image/png"}
+    assert base64.b64decode(still["image/png"]).startswith(b"\x89PNG")
+    assert "4 mg/L above" in metadata["image/png"]["alt"]
