@@ -90,6 +90,7 @@ def each_option() -> None:
         "categorical": (counted, {"outcome": "categorical"}),
         "count": (counted, {"outcome": "count"}),
         "text IDs": (text_ids, {}),
+        "text IDs as Python objects": (lambda table: text_ids(table).astype({"ID": object}), {}),
         "sorted by subject": (lambda table: table.sort_values(["ID", "TIME"]), {}),
         "shuffled rows": (shuffled, {}),
         "shuffled rows, text IDs": (lambda table: shuffled(text_ids(table)), {}),

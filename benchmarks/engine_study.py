@@ -39,6 +39,6 @@ def rscript() -> str | None:
 
 def machine() -> str:
     return (
-        f"{platform.platform(terse=True)}, {os.cpu_count()} cores, load {psutil.getloadavg()[0]:.1f}; "
+        f"{platform.system()}, {os.cpu_count()} cores, load {psutil.getloadavg()[0]:.1f}; "
         f"Python {platform.python_version()}, numpy {np.__version__}, pandas {pd.__version__}"
     )

@@ -107,6 +107,18 @@ def test_ties_are_broken_by_pred():
     assert_same(vw.vpc(observed[::-1], simulated.assign(PRED=simulated.PRED * 1.001), **options), expected)
 
 
+def test_a_long_shuffled_table():
+    observed, simulated = study(subjects=100, replicates=170)
+    assert_same(vw.vpc(observed, shuffled(simulated.astype(float))), vw.vpc(observed, simulated))
+
+
+def test_tied_rows_cannot_stand_in_for_missing_ones():
+    observed, simulated = (t.drop(columns="PRED") for t in study(times=(1, 1, 2, 2)))
+    simulated.loc[(simulated.REP == 5) & (simulated.ID == 3), "TIME"] = 1
+    with pytest.raises(ValueError, match="ID=3, TIME=1, replicate 1 has 2 and replicate 5 has 4 rows"):
+        vw.vpc(observed, simulated)
+
+
 def test_time_pairs_the_rows_even_if_x_is_tad():
     observed = OBSERVED.assign(TAD=OBSERVED.TIME % 4)
     options = {"x": "TAD", "correction": "linear"}

@@ -9,6 +9,8 @@ import pandas as pd
 
 from vpc_widgets.arguments import Integers
 
+LONG = 100_000
+
 
 def repeats(column: "pd.Series[Any]", period: int) -> bool:
     """Whether the column is its first `period` cells over and over."""
@@ -22,20 +24,26 @@ def repeats(column: "pd.Series[Any]", period: int) -> bool:
 
 def codes_of(column: "pd.Series[Any]") -> tuple[Integers, int]:
     """Equal cells get equal numbers, below the bound that is returned. Small integers need no hashing."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind == "i" and len(column):
-        values = column.to_numpy(np.int64)
-        low, high = int(values.min()), int(values.max())
-        if high - low < values.size:
-            return values - low, high - low + 1
-    codes, cells = pd.factorize(column)
-    codes += 1  # an empty cell was −1
-    return codes, len(cells) + 1
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "if" and len(column):
+        values = column.to_numpy()
+        if (values[:100] == np.round(values[:100])).all():  # NONMEM writes even IDs as floats
+            low, high = float(values.min()), float(values.max())
+            if abs(low) < 2**52 and high - low < values.size:
+                codes = values.astype(np.int64)
+                if values.dtype.kind == "i" or (codes == values).all():
+                    codes -= int(low)
+                    return codes, int(high) - int(low) + 1
+    if column.dtype == np.float64 and len(column) > LONG:
+        column = column.astype("double[pyarrow]")  # which hashes twice as fast
+    hashed, cells = pd.factorize(column)
+    hashed += 1  # an empty cell was −1
+    return hashed, len(cells) + 1
 
 
 def distinct_rows(columns: Sequence["pd.Series[Any]"]) -> tuple[Integers, int]:
     """The same for rows across several columns."""
     with ThreadPoolExecutor() as pool:  # hashing is the slow part, and releases the GIL
-        (row, bound), *others = (pool.map if len(columns[0]) > 100_000 else map)(codes_of, columns)
+        (row, bound), *others = (pool.map if len(columns[0]) > LONG else map)(codes_of, columns)
     for codes, count in others:
         row *= count
         row += codes

@@ -3,8 +3,8 @@
 import numpy as np
 
 from vpc_widgets.arguments import Flags, Floats, Integers
+from vpc_widgets.tables.grid import Grid
 from vpc_widgets.tables.matching import SAMPLE
-from vpc_widgets.tables.replicates import Grid
 from vpc_widgets.tables.sides import Side
 from vpc_widgets.tables.table import Table
 

@@ -42,14 +42,13 @@ def read_file(
 
 
 def _refuse_text(table: Table) -> None:
-    """NONMEM writes only numbers, or stars for one that is too wide; these matter only in a column in use."""
+    """Text among NONMEM's numbers is damage. Stars for a wide number and censored cells are judged later."""
     for index, name in enumerate(table.names):
         column = table.frame.iloc[:, index]
         if column.dtype.kind not in "iuf":
-            is_text = parse_numbers(column)[1] & ~column.astype(str).str.match(r"\*+$|[<>]|B[LQ]").to_numpy(
-                bool
-            )
-            if is_text.any():
+            values, is_text = parse_numbers(column)
+            is_text &= ~column.astype(str).str.match(r"\*+$|[<>]|B[LQ]").to_numpy(bool)
+            if is_text.any() and np.isfinite(values).any():
                 raise table.not_a_number(name, int(is_text.argmax()))
 
 

@@ -10,8 +10,8 @@ import pandas as pd
 from vpc_widgets.arguments import Flags, Floats, Integers
 from vpc_widgets.tables import columns
 from vpc_widgets.tables.columns import Columns
+from vpc_widgets.tables.grid import Grid
 from vpc_widgets.tables.matching import close
-from vpc_widgets.tables.replicates import Grid
 from vpc_widgets.tables.table import Table, identity, label, parse_numbers
 from vpc_widgets.tables.values import Measurements
 
@@ -79,7 +79,7 @@ class Paired:
             if own := columns.named(self.observed.table, name):
                 raise self.observed.table.not_a_number(own, self.rows[first])
             other = str(self.column(argument, name).name)
-            raise self.simulated.table.not_a_number(other, self.grid.row(0, self.places[first]))
+            raise self.simulated.table.not_a_number(other, self.grid.first_rows[self.places[first]])
         return values
 
     def pred(self, censored: Flags) -> Floats:
@@ -93,7 +93,7 @@ class Paired:
         pred = self.observed.table.numbers(own, self.rows) if own else np.full(self.rows.size, np.nan)
         wanted = (np.isnan(pred) | censored) & (self.places >= 0)
         if other and wanted.any():
-            rows = self.grid.row(0, self.places[wanted])
+            rows = self.grid.first_rows[self.places[wanted]]
             pred = pred.copy()
             pred[wanted] = self.simulated.table.numbers(other, rows)
         return pred
@@ -123,7 +123,7 @@ class Paired:
         return self._first_replicate(column)
 
     def _first_replicate(self, column: "pd.Series[Any]") -> "pd.Series[Any]":
-        values, present = column.iloc[self.grid.row(0, np.maximum(self.places, 0))], self.places >= 0
+        values, present = column.iloc[self.grid.first_rows[np.maximum(self.places, 0)]], self.places >= 0
         return values if present.all() else values.where(present)
 
     def _agree(self, own: "pd.Series[Any]", other: "pd.Series[Any]") -> None:

@@ -9,9 +9,9 @@ from vpc_widgets.arguments import Floats, Integers
 from vpc_widgets.tables import records
 from vpc_widgets.tables.columns import find_columns, named
 from vpc_widgets.tables.drawn import refuse_extra_samples, simulated_samples
+from vpc_widgets.tables.grid import Grid
 from vpc_widgets.tables.matching import SAMPLE, Rows, match
 from vpc_widgets.tables.paired import Paired, Source
-from vpc_widgets.tables.replicates import Grid
 from vpc_widgets.tables.sides import Side, choose_endpoint, observed_side, simulated_side
 from vpc_widgets.tables.table import Table, identity, parse_numbers
 from vpc_widgets.tables.values import Measurements, category_codes, measurements

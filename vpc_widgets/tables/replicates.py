@@ -1,37 +1,15 @@
 """Arranging a simulated table as replicates × rows, so that each column of the grid is one sample."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from vpc_widgets.arguments import Flags, Integers
 from vpc_widgets.tables.codes import codes_of, distinct_rows, repeats
 from vpc_widgets.tables.columns import ENDPOINTS, Columns, named
+from vpc_widgets.tables.grid import Grid
 from vpc_widgets.tables.table import Table, label
-
-
-@dataclass(frozen=True, eq=False)
-class Grid:
-    replicates: int
-    width: int
-    rows: Integers | None = None  # the table's row at each place; None if the table is in this order already
-
-    def of(self, values: NDArray[Any]) -> NDArray[Any]:
-        return values.reshape(self.replicates, self.width) if self.rows is None else values.take(self.rows)
-
-    def row(self, replicate: int, places: Any) -> Any:
-        return replicate * self.width + places if self.rows is None else self.rows[replicate, places]
-
-    def varies(self, column: "pd.Series[Any]", places: Integers) -> bool:
-        """Whether the column differs between replicates at any of `places`."""
-        if self.rows is None and repeats(column, self.width):
-            return False
-        codes, bound = codes_of(column)
-        codes = self.of(codes.astype(np.min_scalar_type(bound)))  # small, for a fast gather
-        return bool((codes != codes[0]).any(axis=0)[places].any())
 
 
 def arrange(table: Table, columns: Columns, events: Flags) -> Grid:
@@ -50,13 +28,13 @@ def arrange(table: Table, columns: Columns, events: Flags) -> Grid:
     clues = [name for name in (columns.pred, named(table, "mdv")) if name]
     if clues and _has_ties(table, columns.replicate, keys, width):
         if in_order and all(repeats(table.column(clue), width) for clue in clues):
-            return Grid(len(table) // width, width)
+            return Grid.in_order(len(table), width)
         for extra in [clues, *([[clue] for clue in clues] if clues[1:] else [])]:
-            if grid := _by_sorting(table, columns.replicate, [*keys, *extra], events):
+            if grid := _by_keys(table, columns.replicate, [*keys, *extra], events):
                 return grid
     if in_order:
-        return Grid(len(table) // width, width)
-    if grid := _by_sorting(table, columns.replicate, keys, events):
+        return Grid.in_order(len(table), width)
+    if grid := _by_keys(table, columns.replicate, keys, events):
         return grid
     raise _uneven(table, [columns.replicate, *keys], np.flatnonzero(~events))
 
@@ -85,46 +63,19 @@ def _by_repetition(table: Table, keys: list[str]) -> Grid:
     periods = np.flatnonzero(sample == sample[0])[1:]
     for period in periods[len(table) % periods == 0].tolist():
         if all(repeats(table.column(key), period) for key in keys):
-            return Grid(len(table) // period, period)
-    return Grid(1, len(table))
+            return Grid.in_order(len(table), period)
+    return Grid.in_order(len(table), len(table))
 
 
-def _frame(table: Table, names: list[str]) -> pd.DataFrame:
-    return table.frame.iloc[:, [table.names.index(name) for name in names]]
-
-
-def _by_sorting(table: Table, replicate_column: str, keys: list[str], events: Flags) -> Grid | None:
-    rows = np.flatnonzero(~events)
-    frame = _frame(table, [replicate_column, *keys])
-    frame = frame.iloc[rows] if rows.size < len(table) else frame
-    place, bound = codes_of(frame.iloc[:, 0])
-    sizes = np.bincount(place)
-    sample, samples = distinct_rows([column for _, column in frame.items()][1:])
-    place *= samples
-    place += sample
-    shift = len(table).bit_length()
-    if (bound * samples).bit_length() + shift < 64:
-        # With the row number in the low bits, a plain sort is stable and several times faster than argsort.
-        place <<= shift
-        place |= rows
-        place.sort()
-        order = np.bitwise_and(place, (1 << shift) - 1, out=rows)
-        place >>= shift
-    else:
-        by_place = np.argsort(place, kind="stable")
-        order, place = rows[by_place], place[by_place]
-    sizes = sizes[sizes > 0]
-    if sizes.size and (sizes == sizes[0]).all():
-        grid = place.reshape(sizes.size, -1)
-        grid -= grid[:, :1] // samples * samples
-        if (grid == grid[0]).all():
-            return Grid(sizes.size, int(sizes[0]), order.reshape(grid.shape))
-    return None
+def _by_keys(table: Table, replicate: str, keys: list[str], events: Flags) -> Grid | None:
+    return Grid.placing(
+        codes_of(table.column(replicate)), distinct_rows([table.column(key) for key in keys]), events
+    )
 
 
 def _uneven(table: Table, replicate_and_keys: list[str], used: Integers) -> ValueError:
     """Names the first sample that one replicate has more often than another."""
-    frame = _frame(table, replicate_and_keys).iloc[used]
+    frame = table.frame.iloc[used, [table.names.index(name) for name in replicate_and_keys]]
     if frame.empty:
         return ValueError(
             f"{table.name} holds only dose and event rows. Give a table with simulated samples."

@@ -7,9 +7,10 @@ import numpy as np
 from vpc_widgets.arguments import Flags, Integers
 from vpc_widgets.tables import records
 from vpc_widgets.tables.columns import named
+from vpc_widgets.tables.grid import Grid
 from vpc_widgets.tables.matching import NOT_MEASURED, NOT_WANTED, SAMPLE
 from vpc_widgets.tables.paired import Source
-from vpc_widgets.tables.replicates import Grid, arrange
+from vpc_widgets.tables.replicates import arrange
 from vpc_widgets.tables.table import Table, identity
 
 
@@ -51,7 +52,7 @@ def simulated_side(source: Source, observed: Table) -> tuple[Side, Grid]:
             f"{table.name} holds only one replicate ({cause}). A VPC needs many, usually 1,000: "
             "simulate more, or name the column that numbers them with replicate=."
         )
-    rows, missing = grid.row(0, np.arange(grid.width)), records.not_measured(table)
+    rows, missing = grid.first_rows, records.not_measured(table)
     # A model may set MDV on its own low values; only a row that is always set aside counts.
     always_missing = grid.of(missing).all(axis=0) if missing.any() else missing[rows]
     return Side(source, rows, events[rows], np.asarray(always_missing), np.zeros(grid.width, bool)), grid
