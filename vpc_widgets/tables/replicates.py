@@ -47,13 +47,17 @@ def _has_ties(table: Table, replicate: str, keys: list[str], width: int) -> bool
 
 
 def _block_length(replicate: "pd.Series[Any]") -> int:
-    """The rows in a replicate, if replicates follow one another in blocks of one length; else 0."""
+    """The rows in a replicate, if replicates follow in rising order, in blocks of one length; else 0."""
     numeric = isinstance(replicate.dtype, np.dtype) and replicate.dtype.kind in "iuf"
     values = replicate.to_numpy() if numeric else codes_of(replicate)[0]
     changes = values[1:] != values[:-1]
     blocks = np.count_nonzero(changes) + 1
     width, rest = divmod(values.size, blocks)
-    regular = not rest and changes[width - 1 :: width].all() and np.unique(values[::width]).size == blocks
+    regular = (
+        not rest
+        and changes[width - 1 :: width].all()
+        and (values[width::width] > values[:-width:width]).all()
+    )
     return int(width) if regular else 0
 
 
