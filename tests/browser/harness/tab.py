@@ -24,6 +24,7 @@ class Tab:
         self.notebook = self.page.locator(_CURRENT)
         self.widgets = self.notebook.locator(".vw-widget")
         self.questions = self.notebook.locator(".vw-question")
+        self._opened: set[str] = set()
         self._requests: list[str] = []
         self._script_errors: list[str] = []
         self.page.add_init_script(path=Path(__file__).with_name("page.js"))
@@ -35,9 +36,13 @@ class Tab:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # The server outlives the tab, and would keep its kernels.
-        self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
         self.page.close()
+        # The server outlives the tab, and would keep its kernels. Those of other tabs must stay.
+        client, token = self.page.context.request, {"token": self.server.token}
+        sessions = f"{self.server.origin}/api/sessions"
+        for session in client.get(sessions, params=token).json():
+            if session["path"] in self._opened:
+                client.delete(f"{sessions}/{session['id']}", params=token, fail_on_status_code=True)
 
     def open(self, name: str) -> None:
         """Open a notebook of the server's folder, in a workspace that remembers no other."""
@@ -60,6 +65,7 @@ class Tab:
         self.wait_for_notebook(name)
 
     def wait_for_notebook(self, name: str) -> None:
+        self._opened.add(name)
         self.page.wait_for_function("name => harness.ready(name)", arg=name)
         self.page.evaluate("harness.listen()")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
