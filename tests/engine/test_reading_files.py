@@ -111,6 +111,13 @@ def test_numbers_as_fortran_and_spreadsheets_write_them():
     assert read("ID;DV\n1;<0,1\n2;2,5\n").DV.tolist() == ["<0.1", "2.5"]
 
 
+def test_a_column_may_change_its_type_late_in_the_file(blocks):
+    table = read("ID,A,B,C\n" + "1,1,0.5,\n" * 100 + "2,0.5,BLQ,3\n")
+    assert table.iloc[-1].tolist() == [2, 0.5, "BLQ", 3]
+    assert table.iloc[0, :3].tolist() == [1, 1, "0.5"]
+    assert table.C.isna().sum() == 100
+
+
 def test_a_table_without_labels_takes_names():
     rows = TITLE + nonmem(OBSERVED).split("\n", 2)[2]
     with pytest.raises(ValueError, match=r"no line of column names.*names="):

@@ -1,9 +1,5 @@
 """Turning a column that pyarrow left as text into numbers, where each cell can mean only one number."""
 
-from typing import Any
-
-import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -49,18 +45,3 @@ def _standard(cells: pa.Array, decimal: str) -> pa.Array:
     if decimal == ",":
         return with_point
     return pc.if_else(pc.match_substring_regex(cells, _GROUPED % (",", "")), cells, with_point)
-
-
-def joined(parts: list[pa.ChunkedArray]) -> "pd.Series[Any]":
-    """One column from its blocks, whose types were each inferred on their own."""
-    kinds = {part.type for part in parts} - {pa.null()}
-    if len(kinds) == 1:
-        (kind,) = kinds
-    else:
-        kind = pa.float64() if kinds <= {pa.int64(), pa.float64()} else pa.string()
-    chunks = [chunk for part in parts for chunk in part.cast(kind, safe=False).chunks]
-    if kind in (pa.int64(), pa.float64()):  # faster than pyarrow's own conversion
-        return pd.Series(
-            np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in chunks]), copy=False
-        )
-    return pa.chunked_array(chunks, kind).to_pandas()

@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from vpc_widgets.tables import capacity, columns
+from vpc_widgets.tables import columns
 from vpc_widgets.tables.headers import replicate_numbers
 from vpc_widgets.tables.layout import TITLE, detect
 from vpc_widgets.tables.parsing import Parser
@@ -23,14 +23,11 @@ def read_file(
     sheet: str | None,
     progress: Callable[[float], object] | None,
 ) -> Table:
-    free = capacity.free_memory()
     blocks = text_blocks(file, name, sheet)
     first = next(blocks, ("", 1.0))
     parser = Parser(detect(first[0], name, names), name)
     for block, done in chain([first], blocks):
-        parser.add(block)
-        # Projected to the whole file, so that a refusal comes at the start of a long read.
-        capacity.check_table(name, parser.lines / done, parser.bytes / done, free)
+        parser.add(block, done)
         if progress:
             progress(done)
     if not parser.rows:

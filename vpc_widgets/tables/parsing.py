@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from vpc_widgets.arguments import Flags, Integers
-from vpc_widgets.tables import cells
+from vpc_widgets.tables import capacity, cells
+from vpc_widgets.tables.growing import GrowingColumn
 from vpc_widgets.tables.layout import TITLE, Layout, split
 from vpc_widgets.tables.table import MISSING, Table
 
@@ -25,10 +26,12 @@ class Parser:
         self.layout, self.name = layout, name
         self.lines = self.rows = self.bytes = 0
         self.marked_lines: dict[str, list[int]] = {TITLE: [], "labels": [], "comment": []}
+        self._free = capacity.free_memory()
         self._skipped: list[Integers] = []
-        self._parts: list[list[pa.ChunkedArray]] = [[] for _ in layout.names]
+        self._columns = [GrowingColumn() for _ in layout.names]
 
-    def add(self, block: str) -> None:
+    def add(self, block: str, done: float) -> None:
+        """`done` is the share of the file that this block completes."""
         if not self.lines:
             above = self.layout.first_line
             block = "\n" * above + "".join(block.split("\n", above)[above:])
@@ -48,13 +51,13 @@ class Parser:
             empty = reduce(pc.and_, (column.is_null() for column in table.columns)).to_numpy()
             self._skipped.append(self.lines + np.flatnonzero(empty))
             table = _without_rows(table, empty)
-        for parts, column in zip(self._parts, table.columns, strict=True):
-            parts.append(column)
-        self.lines, self.rows, self.bytes = (
-            self.lines + lines,
-            self.rows + table.num_rows,
-            self.bytes + table.nbytes,
-        )
+        self.lines += lines
+        self.rows += table.num_rows
+        self.bytes += table.nbytes
+        # Projected to the whole file, so that a refusal comes at the start of a long read.
+        capacity.check_table(self.name, self.lines / done, self.bytes / done, self._free)
+        for column, part in zip(self._columns, table.columns, strict=True):
+            column.add(part, self.rows / done)
 
     @property
     def skipped_lines(self) -> Integers:
@@ -63,9 +66,8 @@ class Parser:
     def table(self) -> Table:
         columns: list[pd.Series[Any]] = []
         for index, name in enumerate(self.layout.names):
-            column = cells.joined(self._parts[index]).rename(name or f"Unnamed: {index}")
-            self._parts[index] = []  # so that only one column is ever held twice
-            pa.default_memory_pool().release_unused()
+            # Popped, so that only one column is ever held twice.
+            column = self._columns.pop(0).series().rename(name or f"Unnamed: {index}")
             copied = any(other.name == name and other.equals(column) for other in columns)
             if not copied and (name or column.notna().any()):
                 columns.append(column)
