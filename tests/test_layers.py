@@ -13,7 +13,7 @@ import vpc_widgets
 PACKAGE = Path(vpc_widgets.__file__).parent
 # From the bottom up. A part may import its own layer and those before it.
 LAYERS = [
-    {"arguments", "text"},
+    {"arguments", "limits", "text"},
     {"models"},
     {"check"},
     {"tables"},

@@ -7,5 +7,7 @@ from .models.pk import iv_bolus as iv_bolus
 from .models.pk import oral as oral
 from .models.population import Model as Model
 from .quiz.ask import ask as ask
+from .quiz.begin import begin as begin
+from .tables.examples import example as example
 from .tables.reading import read_table as read_table
 from .tables.simulate import simulate as simulate

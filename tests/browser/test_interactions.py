@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+import vpc_widgets as vw
+
 IMPORT = "import vpc_widgets as vw\n"
 STRIPS = ".line[style*='--vw-strip']"
 
@@ -38,7 +40,7 @@ def test_a_bin_and_its_row_light_each_other_and_have_a_tip(run_cells):
     widget = tab.widgets.first
     widget.locator(STRIPS).nth(2).click()
     expect(widget.locator(".vw-row.vw-active")).to_contain_text("6–12 h")
-    expect(tab.page.locator(".vw-tip")).to_contain_text("Median: 2.1 mg/L, inside its interval of 1.8–2.5")
+    expect(tab.page.locator(".vw-tip")).to_contain_text("Median: 2.1 (band 1.8–2.5)")
     before = tab.picture(widget)
     widget.get_by_role("button", name="2–6 h").press("Space")
     expect(widget.locator(".vw-sentence")).to_contain_text("At 2–6 h")
@@ -47,7 +49,11 @@ def test_a_bin_and_its_row_light_each_other_and_have_a_tip(run_cells):
 
 
 def test_the_log_axis_has_its_own_ticks(run_cells):
-    tab = run_cells(IMPORT + "vw.widgets.ErrorInVpc(additive=2)")
+    # Traits that change together are sent in any order. This takes the one that bqplot gets wrong.
+    worst_order = """import bqplot
+send = bqplot.Axis.send_state
+bqplot.Axis.send_state = lambda a, key=None: send(a, sorted(key)[::-1] if isinstance(key, set) else key)"""
+    tab = run_cells(worst_order, IMPORT + "vw.widgets.ErrorInVpc(additive=2)")
     ticks = tab.widgets.first.locator("g.axis").last.locator(".tick")
     expect(ticks).to_have_text(["0", "5", "10", "15"])
     tab.widgets.get_by_role("button", name="Log").click()
@@ -68,6 +74,10 @@ def test_questions_are_answered_by_click_and_by_keyboard(run_cells):
     number.locator("input").press("Enter")
     expect(number).to_contain_text("“<i>99</i>” is not a number")
 
+    options = choice.get_by_role("radio")
+    options.first.press("Space")
+    options.first.press("ArrowDown")
+    expect(options.nth(1)).to_be_focused()
     choice.get_by_label("individual concentrations").press("Space")
     choice.get_by_role("button", name="Check").press("Space")
     expect(choice).to_contain_text("Individuals vary far more")
@@ -83,3 +93,31 @@ def test_running_a_cell_again_frees_its_old_widgets(run_cells):
     tab.run_all()
     assert tab.notebook.locator(".jp-OutputArea-output").last.inner_text() == first
     assert tab.problems() == []
+
+
+def test_an_upload_over_10_mb_arrives_and_its_table_downloads(run_cells, tmp_path):
+    observed, simulated = vw.example("observed"), vw.example("simulated")
+    observed.to_csv(tmp_path / "obs.csv", index=False)
+    simulated.to_csv(tmp_path / "sim.csv", index=False)
+    assert (tmp_path / "sim.csv").stat().st_size > 11 * 2**20
+    tab = run_cells(IMPORT + "vw.widgets.OwnData()")
+    widget = tab.widgets.first
+    for index, name in enumerate(("obs.csv", "sim.csv")):
+        with tab.page.expect_file_chooser() as chooser:
+            widget.get_by_role("button", name="Upload").nth(index).click()
+        chooser.value.set_files(tmp_path / name)
+        expect(widget).to_contain_text(f"In use: {name}", timeout=60_000)
+    widget.get_by_label("Stratify by").select_option(label="KIDNEYS")
+    expect(widget.locator(".bqplot.figure")).to_have_count(2)
+    widget.get_by_role("button", name="Take it away").click()
+    with tab.page.expect_download() as download:
+        widget.get_by_role("link", name="Table").click()
+    expected = vw.vpc(tmp_path / "obs.csv", tmp_path / "sim.csv", stratify="KIDNEYS").as_file("csv")
+    assert download.value.path().read_bytes() == expected
+    assert tab.problems() == []
+
+
+def test_run_all_leaves_the_first_plot_on_screen(tab):
+    tab.open("00-start-here.ipynb")
+    tab.command("notebook:run-all-cells")
+    expect(tab.widgets.first.locator(".bqplot.figure")).to_be_in_viewport(ratio=0.9)

@@ -106,7 +106,7 @@ def test_sorting_names_the_wrong_rows():
     verdict = question.mark(dict.fromkeys(question.items, "inside") | {"late-5th": "below"})
     assert (verdict.right, verdict.feedback) == (
         False,
-        ["6–12 h, 5th percentile: 0.2 is between 0.1 and 0.4."],
+        ["6–12 h, 5th: 0.2 against 0.1–0.4: it lies between the two ends."],
     )
     with pytest.raises(ValueError, match="9 to go"):
         question.mark({})

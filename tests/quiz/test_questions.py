@@ -79,3 +79,13 @@ def test_options_are_shuffled():
     assert {next(iter(question.posed(random.Random(seed)).options)) for seed in range(40)} == set(
         question.options
     )
+
+
+def test_the_longest_option_is_no_good_guess():
+    singles = [
+        q for q in QUESTIONS.values() if len(getattr(q, "right", ())) == 1 and not isinstance(q, PickBin)
+    ]
+    longest = [
+        q.id for q in singles if len(*q.right.values()) > max(len(text) for text, _ in q.wrong.values())
+    ]
+    assert len(longest) <= len(singles) / 3, longest

@@ -178,7 +178,7 @@ def heavy_tails_push_the_99th_out(widget):
     return simulated_score(widget) == approx(2.65, abs=0.12)
 
 
-@claim(w.OtherResiduals, "Log scale")
+@claim(w.OtherResiduals, "Log scale, 1st")
 def log_scale_error_is_positive_and_lopsided_with_the_same_sd(widget):
     values = widget.values() / other_residuals.F
     low, high = np.percentile(values, [5, 95])
@@ -202,20 +202,20 @@ def proportional_error_widens_the_peak_most(widget):
     return peak > 3 * abs(tail)
 
 
-@claim(w.ThreeErrorModels, None, "Truth is proportional")
+@claim(w.ThreeErrorModels, "Truth is combined", "Truth is proportional")
 def the_additive_model_is_narrow_at_the_peak_and_wide_in_the_tail(widget):
     additive = widget.comparisons()[0]
     observed, model = sentences.spreads(additive)
     return model[0] < observed[0] and model[1] > observed[1] and additive.departure[LAST, LOW] > 0
 
 
-@claim(w.ThreeErrorModels, None, "Truth is additive")
+@claim(w.ThreeErrorModels, None, "Truth is combined")
 def the_proportional_model_is_wide_at_the_peak_and_narrow_in_the_tail(widget):
     observed, model = sentences.spreads(widget.comparisons()[1])
     return model[0] > observed[0] and model[1] < observed[1]
 
 
-@claim(w.ThreeErrorModels, None, "Truth is additive", "Truth is proportional", mean=(0.08, 0.125))
+@claim(w.ThreeErrorModels, None, "Truth is combined", "Truth is proportional", mean=(0.08, 0.125))
 def the_true_candidate_crosses_by_chance(widget):
     return share_outside(widget.comparisons()[2])
 
@@ -312,9 +312,8 @@ def the_band_holds_90_percent_of_medians_and_few_individuals(widget):
     return of_medians == approx(0.9) and of_individuals < 0.35
 
 
-@claim(w.TrueModelCrosses, "500 studies", mean=(0.085, 0.125))
+@claim(w.TrueModelCrosses, "500 studies", mean=(0.09, 0.11))
 def a_tenth_of_true_studies_cross(widget):
-    assert widget.band() == (12, 14)
     return np.mean(np.abs(widget.repeats() - 13) > 1)
 
 
@@ -337,4 +336,4 @@ def the_sparse_band_is_wide(widget):
 
 @claim(w.Checklist, "The departures")
 def late_percentiles_lie_above(widget):
-    return (widget.comparison().departure[-4:] > 0).sum() >= 2
+    return (widget.comparison().departure[-3:] > 0).sum() >= 2

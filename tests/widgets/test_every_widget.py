@@ -26,6 +26,7 @@ def states(kind):
 
 def assert_sound(scene):
     tips = []
+    assert scene.charts or scene.refused
     for chart in scene.charts:
         low, high = chart.y.limits
         heights = np.concatenate([np.ravel(live_marks.data(chart, mark)["y"]) for mark in chart.marks])
@@ -54,7 +55,7 @@ def test_an_input_moves_its_control_and_reset_undoes_it(kind):
     widget = kind()
     view, opening = widget.view(), widget.summary()
     for name, shown in list(view.inputs.items()):
-        shown.value = next(end for end in kind.controls()[name].ends if end != shown.value)
+        shown.value = next((end for end in kind.controls()[name].ends if end != shown.value), shown.value)
         assert getattr(widget, name) == shown.value
         widget.reset()
         assert widget.summary() == opening

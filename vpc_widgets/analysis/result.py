@@ -18,6 +18,7 @@ from vpc_widgets.check import report
 from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.censoring import ABOVE, BELOW, Limits
 from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.check.phrases import Units
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -57,10 +58,11 @@ class Result:
         sides = next(iter(self.beyond_limits.values())).categories
         return _long_table(self.beyond_limits, "category", [_SIDES[side] for side in sides])
 
-    def report(self) -> str:
+    def report(self, x_unit: str = "", y_unit: str = "") -> str:
         """What was compared, each departure, and how far the conclusion reaches."""
+        units = Units(f" {x_unit}".rstrip(), f" {y_unit}".rstrip())
         return report.full(
-            self.comparisons, self.beyond_limits, self.handling, self.options.parameter_uncertainty
+            self.comparisons, self.beyond_limits, self.handling, self.options.parameter_uncertainty, units
         )
 
     def figure(

@@ -10,7 +10,7 @@ from vpc_widgets.charts.vpc import crossings, extents, tip
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.check.phrases import Units
 
-BAND = styles.CONDITIONAL_BAND
+BAND = styles.FRACTION_BAND
 OBSERVED = replace(styles.OBSERVED_MEDIAN, label="Observed fraction", shape="square", width=1.5, size=6)
 
 

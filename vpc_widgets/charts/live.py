@@ -46,7 +46,7 @@ class LiveChart:
             fig_margin=MARGIN,
             padding_y=0,
             display_toolbar=False,
-            layout={"flex": f"{chart.weight} 1 {PANEL_PIXELS * chart.weight:.0f}px"},
+            layout=_layout(chart),
         )
 
     @property
@@ -58,8 +58,12 @@ class LiveChart:
         before, self._chart = self._chart, chart
         for painted, old, new in zip(self.figure.axes, (before.x, before.y), (chart.x, chart.y), strict=True):
             if new != old:
+                # The labels must arrive first, or bqplot writes the new ticks with the old labels.
+                ticks = _ticks(new)
+                painted.tick_labels = ticks["tick_labels"]
                 _update(painted.scale, _scale(new))
-                _update(painted, _ticks(new))
+                _update(painted, ticks)
+        _update(self.figure.layout, _layout(chart))
         _update(self.figure, {"title": chart.title, "marks": self._painted()})
 
     def _painted(self) -> list[bqplot.Mark]:
@@ -116,6 +120,10 @@ class LiveChart:
         self._set_control(handles.controls[event["index"]], axis.value(position))
         if not held:
             self.show(self._chart)  # a handle dropped off the axis comes back, even if no value changed
+
+
+def _layout(chart: Chart) -> dict[str, str]:
+    return {"flex": f"{chart.weight} 1 {PANEL_PIXELS * chart.weight:.0f}px"}
 
 
 def _scale(axis: Axis) -> dict[str, float]:

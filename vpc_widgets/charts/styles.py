@@ -9,6 +9,7 @@ COLOURS = {
     "neutral": ("#6f7782", "#a3abb6"),
     "median": ("#e08a00", "#ffb638"),
     "outer": ("#1683c8", "#62b8f0"),
+    "fraction": ("#8a5a44", "#d9a88f"),
     "flagged": ("#cf1259", "#ff6f9f"),
     "conditional": ("#008663", "#35d0a5"),
     "group-a": ("#6f42c1", "#b99aff"),
@@ -40,6 +41,7 @@ OBSERVED_MEDIAN = Style("observed", "Observed median", shape="circle", width=2)
 OBSERVED_OUTER = Style("observed", "Observed 5th, 95th", dash="dashed", shape="diamond", width=1.2, size=5.5)
 MEDIAN_BAND = Style("median", "Band for the median", width=1, opacity=0.45)
 OUTER_BAND = Style("outer", "Bands for 5th, 95th", width=0, opacity=0.3)
+FRACTION_BAND = Style("fraction", width=0.8, opacity=0.28)
 REPLICATE_MEDIAN = Style("median", "Replicate medians", width=1.5)
 REPLICATE_OUTER = Style("outer", "Replicate 5th, 95th", width=1.5)
 HANDLE = Style("observed", "Drag me", shape="circle", size=10.5)
@@ -56,7 +58,6 @@ GROUP_B = Style("group-b", "Group B", shape="triangle-up", size=12)
 GUIDE = Style("neutral", dash="dotted", width=1.4)
 RULE = Style("neutral", width=1, opacity=0.6)
 LEADER = Style("neutral", width=1)
-BIN_EDGE = Style("neutral", "Bin edge", dash="dotted", width=1.2)
 WASH = Style("neutral", width=0, opacity=0.1)
 NOTE = Style("observed", size=12.5)
 COUNT = Style("neutral", size=11)

@@ -88,7 +88,7 @@ def counts(bins: Bins, x: Axis, y: Axis) -> Labels:
         )
         line_ends[line] = position + half
         heights.append(y.at(0.97 - 0.05 * line))
-    return Labels(styles.COUNT.named("Observations in the bin"), middle, heights, labels)
+    return Labels(styles.COUNT.named("Count"), middle, heights, labels)
 
 
 def selected_bin(bins: Bins, index: int, x: Axis, y: Axis) -> Band:
@@ -100,5 +100,13 @@ def tip(comparison: Comparison, bin: int, units: Units) -> str:
     n = comparison.bins.n[bin]
     lines = [phrases.place(comparison, bin, units) + (f", {text.count(n, 'observation')}" if n else "")]
     for summary, name in reversed(list(enumerate(comparison.names))):
-        lines.append(f"{text.capitalised(name)}: {phrases.reading(comparison, bin, summary, units)}")
+        at = (bin, summary)
+        observed, band = (
+            comparison.observed[at],
+            text.span(comparison.sim_lower[at], comparison.sim_upper[at]),
+        )
+        flag = " ▲" if comparison.departure[at] > 0 else " ▼" if comparison.departure[at] < 0 else ""
+        value = "censored" if np.isnan(observed) else text.number(observed)
+        band = "" if np.isnan(comparison.sim_lower[at]) else f" (band {band})"
+        lines.append(f"{text.capitalised(name.removesuffix(' percentile'))}: {value}{flag}{band}")
     return "\n".join(lines)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vpc_widgets import arguments
-from vpc_widgets.arguments import Floats, Integers
+from vpc_widgets.arguments import Flags, Floats, Integers
 
 MAX_SUBJECTS = 100_000
 
@@ -20,6 +20,7 @@ class Design:
     dose_amount: Floats  # subjects × doses, padded with zeros
     dose_time: Floats  # subjects × doses
     covariates: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # one value for each subject
+    not_yet: Flags | None = None  # samples × doses: given at the sample's own time, but after it
 
     @property
     def subjects(self) -> int:
@@ -34,7 +35,7 @@ class Design:
         dose_times: ArrayLike = 0.0,
         covariates: Mapping[str, ArrayLike] | None = None,
     ) -> Self:
-        """Everyone is sampled at `times`. `dose` and each covariate are one value, or one for each subject."""
+        """Everyone is sampled at `times`. `dose` and each covariate: one value, or one for each subject."""
         subjects = arguments.whole("subjects", subjects, 1, MAX_SUBJECTS)
         times = arguments.finite_array("times", times).ravel()
         dose_times = arguments.finite_array("dose_times", dose_times).ravel()

@@ -62,10 +62,14 @@ class Model:
             for name, draws in zip(self.typical, eta, strict=True)
         }
         predictions = np.zeros((eta.shape[1], design.time.size), eta.dtype)
-        for amounts, dose_times in zip(design.dose_amount.T, design.dose_time.T, strict=True):
+        for slot, (amounts, dose_times) in enumerate(
+            zip(design.dose_amount.T, design.dose_time.T, strict=True)
+        ):
             elapsed = (design.time - dose_times[design.subject]).astype(eta.dtype)
             dose = amounts[design.subject].astype(eta.dtype)
             reached = (elapsed >= 0) & (dose > 0)
+            if design.not_yet is not None:
+                reached &= ~design.not_yet[:, slot]
             samples = slice(None) if reached.all() else np.flatnonzero(reached)
             subject = design.subject[samples]
             step = max(1, BLOCK // max(1, subject.size))
@@ -81,8 +85,8 @@ class Model:
             return _positive(name, value(design.covariates) if callable(value) else value)
         except KeyError as missing:
             raise ValueError(
-                f"typical[{name!r}] needs the covariate {missing}. Add it to the design, "
-                f"which has {list(design.covariates)}."
+                f"typical[{name!r}] needs the covariate {missing}. Add it to the design, with one value for "
+                f"each subject. The design has {list(design.covariates)}."
             ) from None
 
 

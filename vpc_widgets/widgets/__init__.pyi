@@ -13,10 +13,13 @@ from .medians_and_individuals import MediansAndIndividuals as MediansAndIndividu
 from .negative_values import NegativeValues as NegativeValues
 from .other_residuals import OtherResiduals as OtherResiduals
 from .overall_example import OverallExample as OverallExample
+from .own_data import OwnData as OwnData
+from .phenobarbital import Phenobarbital as Phenobarbital
 from .pool_and_unpool import PoolAndUnpool as PoolAndUnpool
 from .pooling_example import PoolingExample as PoolingExample
 from .sd_and_cv import SdAndCv as SdAndCv
 from .stand_in import StandIn as StandIn
+from .theophylline import Theophylline as Theophylline
 from .three_causes import ThreeCauses as ThreeCauses
 from .three_error_models import ThreeErrorModels as ThreeErrorModels
 from .three_ranges import ThreeRanges as ThreeRanges

@@ -13,7 +13,7 @@ from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
 NAMED_BIN = study.TIMES.index(12)
-ROOM_FOR_LABELS = replace(plots.TIME, high=34)
+ROOM_FOR_LABELS = replace(plots.TIME, high=32)
 
 
 class Anatomy(Widget):
@@ -35,6 +35,7 @@ class Anatomy(Widget):
         cloud = Points(styles.OBSERVATIONS, plots.spread_sideways(design.time, comparison.bins), observed)
         chart = plots.vpc(comparison, y, highlight=NAMED_BIN).adding(
             *_callouts(comparison, y),
+            *_highest_observation(cloud, y),
             Labels(styles.NOTE, [14], [y.at(0.95)], ["One bin: 10–18 h"]),
             behind=[cloud],
         )
@@ -45,20 +46,30 @@ class Anatomy(Widget):
         )
 
 
+def _highest_observation(cloud: Points, y: Axis) -> list[Mark]:
+    top = int(np.argmax(cloud.y))
+    x, height = np.take(cloud.x, top), np.take(cloud.y, top)
+    return [
+        Line(styles.LEADER, [x, 4.3], [height, y.at(0.95)]),
+        Labels(styles.NOTE, [4.5], [y.at(0.95)], ["One observation"], "start"),
+    ]
+
+
 def _callouts(comparison: Comparison, y: Axis) -> list[Mark]:
     """Names at the right, each with a leader to its part of the last two bins."""
     parts = [
-        ("Band: where simulated studies put the 95th percentile", 17, comparison.sim_median[NAMED_BIN, 2]),
-        ("Band: where simulated studies put the median", 17, comparison.sim_median[NAMED_BIN, 1]),
-        ("Observed 95th percentile", 24.2, comparison.observed[study.TAIL, 2]),
+        ("Simulated 95th percentiles", 17, comparison.sim_median[NAMED_BIN, 2]),
+        ("Simulated medians", 17, comparison.sim_median[NAMED_BIN, 1]),
+        ("Simulated 5th percentiles", 17, comparison.sim_median[NAMED_BIN, 0]),
+        ("Observed 95th", 24.2, comparison.observed[study.TAIL, 2]),
         ("Observed median", 24.2, comparison.observed[study.TAIL, 1]),
-        ("Observed 5th percentile", 24.2, comparison.observed[study.TAIL, 0]),
+        ("Observed 5th", 24.2, comparison.observed[study.TAIL, 0]),
     ]
     names, from_x, from_y = zip(*parts, strict=True)
-    to_x = np.array([18.5, 20, 26.5, 26.5, 26.5])
+    to_x = np.array([18.5, 20, 21.5, 26.5, 26.5, 26.5])
     to_y = [
         y.at(fraction)
-        for fraction in ((0.93, 0.8, 0.62, 0.45, 0.2) if y.log else (0.7, 0.55, 0.3, 0.19, 0.08))
+        for fraction in ((0.95, 0.85, 0.75, 0.62, 0.45, 0.2) if y.log else (0.72, 0.6, 0.48, 0.3, 0.19, 0.08))
     ]
     return [
         Line(

@@ -61,8 +61,9 @@ class BandWidth(Widget):
         now = edges[..., COUNTS.index(self.replicates)]
         return Scene(
             [replace(overall, weight=1.5), settling.selecting("replicates", COUNTS)],
-            f"At {TIME} h the median's {self.level}% band is {sentences.mg(np.ptp(now[0]), 2)} wide.",
-            f"Over {len(now)} runs of the simulation, each with {self.replicates:,} replicates, its edges "
+            f"At {TIME} h the median's {self.level}% band is {sentences.mg(np.diff(now).mean(), 2)} wide, on "
+            f"average over {len(now)} runs of the simulation.",
+            f"From run to run, with {self.replicates:,} replicates each, its edges "
             f"shift by up to {sentences.mg(np.ptp(now, axis=0).max(), 1)}.",
         )
 

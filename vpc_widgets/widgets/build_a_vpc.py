@@ -54,16 +54,17 @@ class BuildAVpc(Widget):
     def _plot(self, comparison: Comparison, observed: Floats, simulated: Floats, bin: int) -> Chart:
         bins, y = comparison.bins, plots.concentration()
         chart = plots.vpc(comparison, y)
-        marks: list[Mark] = [vpc.selected_bin(bins, bin, chart.x, y)]
+        marks: list[Mark] = []
         if self.step >= BINS:
-            marks.append(upright(styles.BIN_EDGE, bins.lower[1:], y))
+            marks += [vpc.selected_bin(bins, bin, chart.x, y), upright(styles.GUIDE, bins.lower[1:], y)]
         if self.step <= PERCENTILES:
             marks.append(Points(styles.OBSERVATIONS, plots.spread_sideways(DESIGN.time, bins), observed))
         if self.step == BANDS:
             marks += chart.marks
         elif self.step >= PERCENTILES:
             marks += [*_replicate_lines(bins.centre, simulated), *vpc.observed_lines(comparison)]
-        return replace(chart, marks=marks, weight=1.6).selecting("time", study.TIMES)
+        title = chart.title if self.step >= BINS else f"{observed.size} observations"
+        return replace(chart, title=title, marks=marks, weight=1.6).selecting("time", study.TIMES)
 
     def _histogram(self, comparison: Comparison, values: Floats, bin: int, summary: int) -> Chart:
         at, y = (bin, summary), plots.FREQUENCY

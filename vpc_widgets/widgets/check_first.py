@@ -51,7 +51,8 @@ class CheckFirst(Widget):
         faults = [
             "the replicates were sampled 4 h later than the subjects" * self.wrong_time,
             "the replicates' bin also takes in their 24 h samples" * self.other_bins,
-            f"a median of {FEW} samples is unsteady, so its band is wide" * self.sparse,
+            f"a median of {FEW} samples is unsteady, so its band is wide. It crosses in one study of ten, as "
+            "a full bin does, but by more" * self.sparse,
         ]
         cause = (
             text.listed(filter(None, faults)) if any(faults) else "design and bins match, and the bin is full"

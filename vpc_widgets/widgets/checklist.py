@@ -12,14 +12,15 @@ from vpc_widgets.widgets.parts.widget import Widget
 
 POINTS = {1: "1. What is shown", 2: "2. Is it like for like?", 3: "3. What departs", 4: "4. What it supports"}
 DESIGN = study.design(60)
-CANDIDATE = replace(study.MODEL, typical=study.TYPICAL | {"CL": 3.4})
+CANDIDATE = replace(study.MODEL, typical=study.TYPICAL | {"CL": 3.4, "V": 30})
+LATE = 8
 
 
 class Checklist(Widget):
     title = "Four points for a report"
     point = controls.Choice("Point", 1, POINTS)
     axis = controls.axis_scale()
-    seed = controls.study_seed(2)
+    seed = controls.study_seed(3)
     presets = {"The departures": {"point": 3, "axis": "log"}}
 
     def comparison(self) -> Comparison:
@@ -47,22 +48,44 @@ def _like_for_like(comparison: Comparison) -> tuple[str, str]:
     )
 
 
-def _departures(comparison: Comparison) -> tuple[str, str]:
+def _runs(comparison: Comparison) -> list[str]:
+    """A clause for each percentile and direction."""
     clauses = []
     for summary, name in enumerate(comparison.names):
+        departure = comparison.departure[:, summary]
         for sign in (1, -1):
-            if (bins := np.flatnonzero(np.sign(comparison.departure[:, summary]) == sign)).size:
-                places = text.listed(comparison.bins.name(bin) for bin in bins.tolist())
-                clauses.append(f"the {name} lies {sentences.side(sign)} its band at {places} h")
-    pattern = text.capitalised("; ".join(clauses)) or sentences.tally(comparison)
-    return "Give each departure's direction, size and place, and say whether they cluster.", (
-        f"“{' '.join(filter(None, [f'{pattern}.', sentences.furthest_finding(comparison)]))}”"
+            if bins := np.flatnonzero(np.sign(departure) == sign).tolist():
+                places = text.listed(map(comparison.bins.name, bins))
+                sizes = text.listed(text.number(abs(departure[bin]), 2) for bin in bins)
+                clauses.append(
+                    f"the {name} lies {sentences.side(sign)} its band at {places} h, by {sizes} mg/L"
+                )
+    return clauses
+
+
+def _departures(comparison: Comparison) -> tuple[str, str]:
+    late = int((comparison.departure[comparison.bins.centre >= LATE] != 0).sum())
+    pattern = (
+        f"{text.capitalised('; '.join(_runs(comparison)))}. Departures at {LATE} h or later: {late} of "
+        f"{comparison.outside}"
+        if comparison.outside
+        else sentences.tally(comparison)
     )
+    return "Give each departure's direction, size and place, and any pattern.", f"“{pattern}.”"
 
 
 def _supports(comparison: Comparison) -> tuple[str, str]:
+    inside = ~comparison.departure.any(axis=1)
+    lower = (comparison.departure > 0).sum(axis=1) >= 2
+    findings = [
+        f"At {text.listed(map(comparison.bins.name, np.flatnonzero(bins).tolist()))} h {finding}. "
+        for bins, finding in (
+            (inside, "all three percentiles are compatible with the model"),
+            (lower, "the model simulates lower values than were observed, for two or more percentiles"),
+        )
+        if bins.any()
+    ]
     return "Say what the display supports, and stop there.", (
-        f"“{sentences.tally_and_chance(comparison)} Neighbouring comparisons are related, so this count is "
-        "no test. The display names no cause, and says nothing of other doses or of times after "
-        f"{study.TIMES[-1]} h.”"
+        f"“{''.join(findings)}The intervals are pointwise, so this is no formal test. The display names no "
+        f"cause, and says nothing of other doses or of times after {study.TIMES[-1]} h.”"
     )

@@ -19,6 +19,7 @@ class HiddenSubgroups(Widget):
     axis = controls.axis_scale("log")
     seed = controls.study_seed()
     row_starts = ("covariate",)
+    kept_by_presets = ("seed", "axis", "shown")
     presets = {
         "Opposing groups": {"effect": 0.3},
         "Add the covariate": {"effect": 0.3, "covariate": True},

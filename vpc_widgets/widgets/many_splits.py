@@ -41,7 +41,7 @@ def _subgroup(covariate: int, size: int) -> Bins:
 
 class ManySplits(Widget):
     title = "Splitting a true model's study of 120"
-    covariates = controls.Count("Meaningless covariates tried", 1, 1, MOST)
+    covariates = controls.Count("Meaningless covariates tried", 4, 1, MOST)
     size = controls.Count("Subjects who have each covariate", 20, 3, 60)
     seed = controls.study_seed(2)
     presets = {"Try 20 covariates": {"covariates": MOST}, "Tiny stratum": {"size": 4}}
@@ -88,7 +88,7 @@ class ManySplits(Widget):
             [each, stratum],
             f"At {TIME} h the median lies outside its band for {splits.outside} of "
             f"{text.count(self.covariates, 'covariate')}.",
-            f"The model is true and no covariate has any effect: {sentences.by_chance(splits)}. "
+            f"The model is true and no covariate has any effect, so any crossing is chance. "
             f"With {self.size} subjects in a stratum, its band is {sentences.mg(width, 2)} wide."
             + " The right plot shows the stratum that lies furthest out."
             * (self.covariates > 1),

@@ -58,9 +58,7 @@ class NegativeValues(Widget):
             )
         working.append(f"P(Y < 0) = Φ(−{text.number(self.f)} / {text.number(sd)}) = {_chance(chance)}")
         if self.additive:
-            detail = (
-                f"The chance rises as F falls: it is {_chance(error.prob_negative(0.2))} at F = 0.2 mg/L."
-            )
+            detail = "With an additive part, the chance rises towards 50% as F falls to 0."
         else:
             detail = "With proportional error alone the chance is Φ(−1/σp), the same at every F."
         headline = f"At F = {sentences.mg(self.f)}, {_chance(chance)} of simulated observations are negative."

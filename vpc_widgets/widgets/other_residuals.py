@@ -37,7 +37,7 @@ def _sorted_scores(seed: int, heavy_tails: bool) -> Floats:
 
 
 class OtherResiduals(Widget):
-    title = f"Other shapes of error, at F = {F:g} mg/L"
+    title = f"Other shapes (F = {F:g} mg/L)"
     shape = controls.Choice(
         "Residuals", "normal", {"normal": "Normal", "t": "Heavy tails (t₄)", "log": "Log scale"}
     )
@@ -47,7 +47,7 @@ class OtherResiduals(Widget):
     presets = {
         "Heavy tails, 95th": {"shape": "t"},
         "Heavy tails, 99th": {"shape": "t", "percentile": 99},
-        "Log scale": {"shape": "log", "cv": 0.5, "percentile": 1},
+        "Log scale, 1st": {"shape": "log", "cv": 0.5, "percentile": 1},
     }
 
     def values(self) -> Floats:
@@ -94,7 +94,7 @@ class OtherResiduals(Widget):
             f"The simulated {text.percentile_name(self.percentile / 100)} is "
             f"{sentences.mg(simulated[index])}; the normal formula gives {text.number(formula[index])}.",
             f"In SDs from F that is {text.number((simulated[index] - F) / sd)} against "
-            f"{text.number(SCORES[index])}. The 5th percentile lies {sentences.mg(F - low, 2)} below F and "
-            f"the 95th {text.number(high - F, 2)} above. Negative values: "
+            f"{text.number(SCORES[index], 4)}. The 5th percentile lies {sentences.mg(F - low, 2)} below F "
+            f"and the 95th {text.number(high - F, 2)} above. Negative values: "
             f"{text.percent(float(np.mean(values < 0)))}.",
         )

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from vpc_widgets import text
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.models.population import Model
@@ -28,18 +30,18 @@ def _preset(truth: tuple[float, float], additive: float, proportional: float) ->
 
 class ThreeErrorModels(Widget):
     title = "One study, three error models"
-    true_additive = controls.additive_sd(0.6, "Truth:")
-    true_proportional = controls.proportional_sd(0.2, "Truth:")
+    true_additive = controls.additive_sd(0.8, "Truth:")
+    true_proportional = controls.proportional_sd(0, "Truth:")
     axis = controls.axis_scale()
-    additive = controls.additive_sd(1.2, "Additive:")
-    proportional = controls.proportional_sd(0.28, "Proportional:")
-    combined_additive = controls.additive_sd(0.6, "Combined:")
-    combined_proportional = controls.proportional_sd(0.2, "Combined:")
-    seed = controls.study_seed(6)
+    additive = controls.additive_sd(0.8, "Additive:")
+    proportional = controls.proportional_sd(0.16, "Proportional:")
+    combined_additive = controls.additive_sd(0.8, "Combined:")
+    combined_proportional = controls.proportional_sd(0, "Combined:")
+    seed = controls.study_seed(3)
     row_starts = ("additive",)
     presets = {
         "Truth is proportional": _preset((0, 0.25), additive=1.25, proportional=0.25),
-        "Truth is additive": _preset((0.8, 0), additive=0.8, proportional=0.16),
+        "Truth is combined": _preset((0.6, 0.2), additive=1.2, proportional=0.28),
     }
 
     def candidates(self) -> list[Model]:
@@ -59,14 +61,22 @@ class ThreeErrorModels(Widget):
         comparisons, y = self.comparisons(), plots.concentration(self.axis, low=-2.8, high=15)
         observed = sentences.spreads(comparisons[0])[0]
         ratios = [sentences.spreads(comparison)[1] / observed for comparison in comparisons]
-        peak, tail = (text.listed(f"{ratio:.1f}" for ratio in place) for place in zip(*ratios, strict=True))
-        negative = text.listed(
-            text.percent(study.share_negative(model, DESIGN)) for model in self.candidates()
+        verdicts = [
+            f"{name}: {_against_observed(peak)} at the peak, {_against_observed(tail)} in the tail."
+            for name, (peak, tail) in zip(NAMES, ratios, strict=True)
+        ]
+        negative = ", ".join(
+            f"{name.lower()} {text.percent(study.share_negative(model, DESIGN))}"
+            for name, model in zip(NAMES, self.candidates(), strict=True)
         )
+        worst = int(np.argmax([np.abs(np.log(ratio)).max() for ratio in ratios]))
         return Scene(
             [plots.vpc(comparison, y, name) for name, comparison in zip(NAMES, comparisons, strict=True)],
-            f"From left to right, the models give {peak} times the observed spread at the peak (2 h), "
-            f"and {tail} times in the tail (24 h).",
-            f"Spread is the distance from the 5th to the 95th percentile: here {observed[0]:.1f} and "
-            f"{observed[1]:.1f} mg/L are observed. Negative simulated values at 24 h: {negative}.",
+            verdicts.pop(worst),
+            f"{' '.join(verdicts)} Each is against the observed spread. Negative values at 24 h: {negative}.",
         )
+
+
+def _against_observed(ratio: float) -> str:
+    """An observed spread is itself uncertain by about a sixth."""
+    return f"{'narrower' if ratio < 0.85 else 'wider' if ratio >= 1.15 else 'similar'} ({ratio:.1f}×)"

@@ -16,7 +16,8 @@ from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
 # A size and a dose at which the band for the 95th percentile at 2 h is 12–14 mg/L.
-DESIGN = study.design(80, (2,), 357.3)
+DESIGN = study.design(87, (2,), 355.9)
+LOWER, UPPER = 12, 14
 BINS = study.bins(DESIGN, (1, 3))
 MOST = 500
 STUDY = replace(styles.OBSERVED_OUTER, label="95th percentile of one study", shape="dot", size=5)
@@ -29,16 +30,12 @@ class TrueModelCrosses(Widget):
     seed = controls.study_seed()
     presets = {"500 studies": {"studies": MOST}}
 
-    def band(self) -> tuple[float, float]:
-        comparison = study.compare(np.zeros(DESIGN.subjects), study.MODEL, DESIGN, BINS, (0.95,))
-        return round(comparison.sim_lower.item(), 1), round(comparison.sim_upper.item(), 1)
-
     def repeats(self) -> Floats:
         values = simulate_values(study.MODEL, DESIGN, MOST, self.seed)[: self.studies]
         return percentiles(values, BINS, (0.95,)).ravel()
 
     def draw(self) -> Scene:
-        (lower, upper), repeats = self.band(), self.repeats()
+        lower, upper, repeats = LOWER, UPPER, self.repeats()
         x = Axis(
             "Each point is one whole study", 0, 1, ticks=(0.5,), tick_labels=(f"{self.studies} studies",)
         )
@@ -58,5 +55,6 @@ class TrueModelCrosses(Widget):
             [Chart("", x, y, marks)],
             f"The model is true in every study, and {outside.sum()} of {self.studies} lie outside the band.",
             f"Yours lies {sentences.how_far(departure)} the interval of {text.span(lower, upper)}.{as_far} "
-            "This is one comparison, and a VPC makes many.",
+            "A rare value deserves a closer look. It is still no formal test, since a VPC offers many "
+            "comparisons to pick from.",
         )

@@ -23,7 +23,7 @@ class VariancesAdd(Widget):
     title = f"Two errors, one SD (σa = {ADDITIVE} mg/L, σp = {PROPORTIONAL})"
     correlation = controls.Slider("Correlation ρ of the two errors", 0, -1, 1, 0.05)
     f = conditional.prediction_slider(4)
-    seed = controls.study_seed()
+    seed = controls.study_seed(2)
     presets = {"In step": {"correlation": 1}, "Opposed": {"correlation": -1}}
 
     @property
@@ -66,8 +66,8 @@ class VariancesAdd(Widget):
         rho = f"({rho})" if self.correlation < 0 else rho
         effect = {
             0: "Independent errors sometimes cancel and sometimes reinforce each other",
-            1: "These errors tend to share their sign, so they reinforce each other",
-            -1: "These errors tend to have opposite signs, so they cancel more often",
+            1: "Positively correlated errors reinforce each other",
+            -1: "Negatively correlated errors offset each other",
         }[int(np.sign(self.correlation))]
         return Scene(
             [draws, curves],

@@ -91,6 +91,32 @@ class Steps(Choice[T]):
     """A slider that stops at each option."""
 
 
+class Menu(Choice[T]):
+    """A drop-down list."""
+
+
+class Entry(Control[str]):
+    """Text that the learner types. `hint` shows while it is empty."""
+
+    def __init__(self, label: str, hint: str) -> None:
+        super().__init__(label, "")
+        self.hint = hint
+
+    def checked(self, value: Any) -> str:
+        return "" if value is None else str(value).strip()
+
+    @property
+    def ends(self) -> Sequence[str]:
+        return [""]
+
+
+class Column(Entry):
+    """A drop-down list of the widget's `column_names`."""
+
+    def checked(self, value: Any) -> str:
+        return "" if value is None else str(value)
+
+
 class Switch(Control[bool]):
     def __init__(self, label: str, default: bool = False) -> None:
         super().__init__(label, default)

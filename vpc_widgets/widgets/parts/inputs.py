@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from vpc_widgets.widgets.parts.controls import Choice, Control, Count, Slider, Steps
+from vpc_widgets.widgets.parts.controls import Choice, Column, Control, Count, Entry, Menu, Slider, Steps
 from vpc_widgets.widgets.parts.kit import Kit
 
 
@@ -23,6 +23,12 @@ def make_input(kit: Kit, control: Control[Any], value: Any) -> Any:
             behavior="drag-snap",  # "tap" would glide for 300 ms and ignore the hand meanwhile
             **shared,
         )
+    if isinstance(control, Column):
+        return kit.make(ipywidgets.Dropdown, "vw-field", options=column_options(control, value, []), **shared)
+    if isinstance(control, Entry):
+        return kit.make(
+            ipywidgets.Text, "vw-field", placeholder=control.hint, continuous_update=False, **shared
+        )
     if isinstance(control, Choice):
         options = [(label, option) for option, label in control.options.items()]
         if isinstance(control, Steps):
@@ -33,5 +39,11 @@ def make_input(kit: Kit, control: Control[Any], value: Any) -> Any:
                 behavior="drag-snap",
                 **shared,
             )
+        if isinstance(control, Menu):
+            return kit.make(ipywidgets.Dropdown, "vw-field", options=options, **shared)
         return kit.make(ipywidgets.ToggleButtons, "vw-choice", options=options, **shared)
     return kit.make(ipywidgets.Checkbox, "vw-switch", indent=False, **shared)
+
+
+def column_options(control: Column, value: str, names: list[str]) -> tuple[tuple[str, str], ...]:
+    return ((control.hint, ""), *((name, name) for name in dict.fromkeys([*names, value]) if name))

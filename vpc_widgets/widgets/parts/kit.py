@@ -1,7 +1,9 @@
 """Makes the ipywidgets of one view, and closes them together."""
 
+import base64
 from collections.abc import Callable, Iterable
 from functools import cache
+from html import escape
 from importlib.resources import files
 from typing import Any
 
@@ -12,8 +14,8 @@ from vpc_widgets.charts.legend import palette_css
 
 @cache
 def style_sheet() -> str:
-    rules = files(__package__).joinpath("look.css").read_text(encoding="utf-8")
-    return f"<style>{palette_css()}{rules}</style>"
+    rules, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("look.css", "page.js"))
+    return f'<style onload="{escape(script)}">{palette_css()}{rules}</style>'
 
 
 class Kit:
@@ -62,3 +64,9 @@ def _close(value: object) -> None:
 
 def set_class(part: ipywidgets.DOMWidget, name: str, wanted: bool) -> None:
     (part.add_class if wanted else part.remove_class)(name)
+
+
+def download_link(name: str, content: bytes, label: str) -> str:
+    """The file is in the link itself, so it needs neither the kernel nor the server."""
+    data = f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
+    return f'<a class="vw-download" download="{escape(name)}" href="{data}">{escape(label)}</a>'

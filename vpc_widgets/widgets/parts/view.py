@@ -7,7 +7,8 @@ from typing import Any
 
 from vpc_widgets.charts.legend import legend_html
 from vpc_widgets.charts.live import LiveChart
-from vpc_widgets.widgets.parts.inputs import make_input
+from vpc_widgets.widgets.parts.controls import Column
+from vpc_widgets.widgets.parts.inputs import column_options, make_input
 from vpc_widgets.widgets.parts.kit import Kit, set_class, style_sheet
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.table_view import TableView
@@ -19,6 +20,7 @@ class WidgetView:
         self.widget, scene = widget, widget.scene
         self._kit = kit = Kit()
         self.inputs: dict[str, Any] = {}
+        self._following = False  # whether the inputs are being moved to match the state
         self._breaks = {name: [kit.box("vw-break")] for name in widget.row_starts}
         self.charts = [LiveChart(chart, self._set_from_plot) for chart in scene.charts]
         self.presets = {
@@ -68,12 +70,17 @@ class WidgetView:
         """The inputs for the present state, each at its control's value."""
         widget = self.widget
         names = [name for name in widget.controls() if widget.offers(name)]
+        self._following = True
         for name in names:
+            control, value = widget.controls()[name], widget.state[name]
             if name not in self.inputs:
-                self.inputs[name] = make_input(self._kit, widget.controls()[name], widget.state[name])
+                self.inputs[name] = make_input(self._kit, control, value)
                 self.inputs[name].observe(partial(self._set_from_input, name), "value")
-            elif widget.controls()[name].checked(self.inputs[name].value) != widget.state[name]:
-                self.inputs[name].value = widget.state[name]
+            if isinstance(control, Column):
+                self.inputs[name].options = column_options(control, value, widget.column_names())
+            if control.checked(self.inputs[name].value) != value:
+                self.inputs[name].value = value
+        self._following = False
         return [part for name in names for part in (*self._breaks.get(name, ()), self.inputs[name])]
 
     def _mark_selection(self, scene: Scene) -> None:
@@ -83,7 +90,8 @@ class WidgetView:
             self._table.show(scene.table, self.widget.state[scene.table.control])
 
     def _set_from_input(self, name: str, change: Any) -> None:
-        self.widget.set(**{name: change.new})
+        if not self._following:
+            self.widget.set(**{name: change.new})
 
     def _set_from_plot(self, name: str, value: Any) -> None:
         self.widget.set(**{name: self.widget.controls()[name].nearest(value)})
@@ -91,9 +99,9 @@ class WidgetView:
 
 def _sentence_html(scene: Scene) -> str:
     working = "".join(f"<span>{escape(line)}</span>" for line in scene.working)
-    return (
-        f'<div class="vw-working">{working}</div>' if working else ""
-    ) + f"<p><b>{_prose(scene.headline)}</b> {_prose(scene.detail)} <i>{escape(scene.small_print)}</i></p>"
+    role = ' class="vw-refused" role="alert"' if scene.refused else ""
+    words = f"<b>{_prose(scene.headline)}</b> {_prose(scene.detail)} <i>{escape(scene.small_print)}</i>"
+    return (f'<div class="vw-working">{working}</div>' if working else "") + f"<p{role}>{words}</p>"
 
 
 def _prose(words: str) -> str:

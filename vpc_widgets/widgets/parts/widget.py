@@ -19,6 +19,7 @@ class Widget(Output):
 
     title: ClassVar[str]
     row_starts: ClassVar[tuple[str, ...]] = ()  # controls that begin a new row of inputs
+    kept_by_presets: ClassVar[tuple[str, ...]] = ("seed", "axis")
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
     def __init__(self, **settings: Any) -> None:
@@ -33,6 +34,10 @@ class Widget(Output):
     def offers(self, name: str) -> bool:
         """Whether this control has an input on screen in the present state."""
         return bool(self.controls()[name].label)
+
+    def column_names(self) -> list[str]:
+        """What its Column controls offer."""
+        return []
 
     @classmethod
     @cache
@@ -67,8 +72,8 @@ class Widget(Output):
         self.set(**self.preset_state(name))
 
     def preset_state(self, name: str) -> dict[str, Any]:
-        """A preset starts from the defaults, and keeps the study on screen unless it names another."""
-        study = {"seed": self.state["seed"]} if "seed" in self.state else {}
+        """A preset starts from the defaults, and keeps the study and the view unless it names others."""
+        study = {name: self.state[name] for name in self.kept_by_presets if name in self.state}
         return self.defaults() | study | dict(self.presets[arguments.one_of("preset", name, self.presets)])
 
     def reset(self) -> None:

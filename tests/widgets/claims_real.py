@@ -1,0 +1,54 @@
+"""What lessons 14 and 15 say. The observations are fixed, so here the seeds are those of the simulation."""
+
+import numpy as np
+
+from tests.widgets.claims import SEEDS, claim
+from vpc_widgets import widgets as w
+from vpc_widgets.check.comparison import QUANTILES, Comparison
+from vpc_widgets.check.summaries import percentiles
+from vpc_widgets.models.simulation import simulate_values
+from vpc_widgets.widgets.parts import real
+
+
+def resimulated(widget, name, shown):
+    """The comparisons on show, again for each seed."""
+    design = real.design_and_observations(name)[0]
+    runs = simulate_values(widget.model, design, 200 * len(SEEDS), seed=1).reshape(len(SEEDS), 200, -1)
+    for values in runs:
+        yield [
+            Comparison.of(one.observed, percentiles(values, one.bins, QUANTILES), one.bins) for one in shown
+        ]
+
+
+@claim(w.Theophylline, "As fitted")
+def additive_error_puts_the_lowest_band_below_zero_at_time_0(widget):
+    runs = resimulated(widget, "theophylline", [widget.comparison()])
+    return np.mean([one.sim_upper[0, 0] < 0 < one.departure[0, 0] for [one] in runs])
+
+
+@claim(w.Theophylline, "Proportional instead")
+def proportional_error_cannot_give_the_traces_at_time_0(widget):
+    runs = resimulated(widget, "theophylline", [widget.comparison()])
+    return np.mean([not one.sim_upper[0].any() and one.departure[0, 2] > 0 for [one] in runs])
+
+
+@claim(w.Phenobarbital, "As fitted", "Drop Apgar")
+def few_percentiles_depart_in_either_weight_group(widget):
+    runs = resimulated(widget, "phenobarbital", widget.comparisons())
+    return np.mean([light.outside + heavy.outside <= 4 for _, light, heavy in runs])
+
+
+@claim(w.Phenobarbital, "Drop weight")
+def light_infants_lie_above_and_heavy_ones_below(widget):
+    runs = resimulated(widget, "phenobarbital", widget.comparisons())
+    return np.mean(
+        [(light.departure > 0).sum() >= 4 and (heavy.departure < 0).sum() >= 3 for _, light, heavy in runs]
+    )
+
+
+@claim(w.OwnData, "Prediction-corrected")
+def correction_shrinks_the_spread_in_every_bin(widget):
+    corrected, plain = (
+        np.ptp(one.result().comparisons["all"].observed, axis=1) for one in (widget, w.OwnData())
+    )
+    return (corrected < plain).all()

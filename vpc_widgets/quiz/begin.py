@@ -1,0 +1,29 @@
+"""The first output of every lesson."""
+
+from vpc_widgets.widgets.parts.kit import Kit
+from vpc_widgets.widgets.parts.output import Output, View
+
+# Run All leaves the page at its end, among the takeaways.
+BACK_TO_THE_TOP = "<style onload=\"this.closest('.jp-WindowedPanel-outer')?.scrollTo(0, 0)\"></style>"
+
+
+def begin() -> "Beginning":
+    """Says that the lesson is live, and brings the page back to its top."""
+    return Beginning()
+
+
+class Beginning(Output):
+    def summary(self) -> str:
+        return "Choose Run ▸ Run All Cells to bring this lesson to life."
+
+    def view(self) -> View:
+        return BeginningView()
+
+
+class BeginningView:
+    def __init__(self) -> None:
+        self._kit = Kit()
+        self.root = self._kit.html("vw-note", f"{BACK_TO_THE_TOP}✓ The lesson is live.")
+
+    def close(self) -> None:
+        self._kit.close()

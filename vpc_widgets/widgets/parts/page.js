@@ -1,0 +1,31 @@
+// What ipywidgets leaves out for keyboards and screen readers. Runs when a view's style sheet loads.
+const root = this.closest(".vw-widget, .vw-stack");
+const mend = () => {
+  // Or JupyterLab takes the arrow keys, and moves to another cell.
+  root.dataset.lmSuppressShortcuts = "true";
+  const each = (selector, change) => root.querySelectorAll(selector).forEach(change);
+  each(".widget-radio-box:not([role])", box => {
+    const name = `vw-${Math.random()}`;
+    const label = box.parentElement.querySelector(".widget-label").textContent.trim();
+    box.role = "radiogroup";
+    box.ariaLabel = label || "Options";
+    box.querySelectorAll("input").forEach(input => (input.name = name));
+  });
+  each(".vw-slider", slider => {
+    const handle = slider.querySelector(".noUi-handle");
+    if (handle) handle.ariaLabel ??= slider.querySelector("label").textContent;
+  });
+  each(".vw-feedback, .vw-sentence", words => (words.ariaLive ??= "polite"));
+  each(".bqplot.figure:not([role])", figure => {
+    figure.role = "img";
+    figure.ariaLabel = "Plot. The text beside it says what it shows.";
+  });
+};
+if (root) {
+  let timer;
+  new MutationObserver(() => {
+    clearTimeout(timer);
+    timer = setTimeout(mend, 150);
+  }).observe(root, {childList: true, subtree: true});
+  mend();
+}

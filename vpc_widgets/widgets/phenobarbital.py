@@ -1,0 +1,101 @@
+"""Lesson 14: phenobarbital in 59 newborn infants, with covariates to drop."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vpc_widgets import text
+from vpc_widgets.arguments import Floats
+from vpc_widgets.charts.axis import Axis
+from vpc_widgets.check.bins import Bins
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.models.error import ResidualError
+from vpc_widgets.models.pk import iv_bolus
+from vpc_widgets.models.population import Model
+from vpc_widgets.widgets.parts import controls, plots, real, study
+from vpc_widgets.widgets.parts.scene import Scene
+from vpc_widgets.widgets.parts.widget import Widget
+
+PER_KG = {"CL": 0.00469555, "V": 0.984258}
+VARIANCE = {"CL": 0.0293508, "V": 0.027906}
+LOW_APGAR_EFFECT = {"CL": 0, "V": 0.15892}
+FITTED_PROPORTIONAL = round(0.013241**0.5, 6)
+EDGES = (0, 24, 96, 168, 400)
+SPLIT_KG = 1.4
+PANELS = ("Pooled", f"Under {SPLIT_KG} kg", f"{SPLIT_KG} kg and over")
+TIME = Axis("Time since first dose (h)", -10, 400)
+
+
+@dataclass(frozen=True)
+class Typical:
+    """A dropped covariate gives every infant its geometric mean, and leaves its spread unexplained."""
+
+    parameter: str
+    weight: bool
+    apgar: bool
+
+    def log_effects(self, covariates: Mapping[str, NDArray[Any]]) -> tuple[Floats, Floats]:
+        """Of the covariates that are kept, and of those that are dropped."""
+        effects = np.log([covariates["WGT"], 1 + LOW_APGAR_EFFECT[self.parameter] * (covariates["APGR"] < 5)])
+        kept = np.array([self.weight, self.apgar])
+        return effects[kept].sum(axis=0), effects[~kept].sum(axis=0)
+
+    def __call__(self, covariates: Mapping[str, NDArray[Any]]) -> Floats:
+        kept, dropped = self.log_effects(covariates)
+        return PER_KG[self.parameter] * np.exp(kept + dropped.mean())
+
+
+@cache
+def _panels() -> list[Bins]:
+    design = real.design_and_observations("phenobarbital")[0]
+    light = design.covariates["WGT"][design.subject] < SPLIT_KG
+    return [
+        Bins.assign(design.time, EDGES, rows)
+        for rows in (None, np.flatnonzero(light), np.flatnonzero(~light))
+    ]
+
+
+class Phenobarbital(Widget):
+    title = "Phenobarbital: 59 infants, 155 samples"
+    additive = controls.Slider("Additive SD σa (mg/L)", 0, 0, 10, 0.2)
+    proportional = controls.Slider("Proportional SD σp", FITTED_PROPORTIONAL, 0, 0.5, 0.005)
+    weight = controls.Switch("Weight on CL and V", True)
+    apgar = controls.Switch("Apgar score on V", True)
+    presets = {"As fitted": {}, "Drop weight": {"weight": False}, "Drop Apgar": {"apgar": False}}
+
+    @property
+    def model(self) -> Model:
+        covariates = real.design_and_observations("phenobarbital")[0].covariates
+        typical = {name: Typical(name, self.weight, self.apgar) for name in PER_KG}
+        sds = {
+            name: float(np.sqrt(VARIANCE[name] + t.log_effects(covariates)[1].var()))
+            for name, t in typical.items()
+        }
+        return Model(iv_bolus, typical, sds, ResidualError(self.additive, self.proportional))
+
+    def comparisons(self) -> list[Comparison]:
+        design, observed = real.design_and_observations("phenobarbital")
+        return [study.compare(observed, self.model, design, bins) for bins in _panels()]
+
+    def draw(self) -> Scene:
+        comparisons, y = self.comparisons(), Axis(plots.CONCENTRATION, -5, 105)
+        above, below = (
+            text.listed(str(int((sign * comparison.departure > 0).sum())) for comparison in comparisons)
+            for sign in (1, -1)
+        )
+        sds = self.model.variability
+        return Scene(
+            [
+                plots.vpc(comparison, y, name, TIME)
+                for name, comparison in zip(PANELS, comparisons, strict=True)
+            ],
+            f"From left to right, {above} of the 12 observed percentiles lie above their bands, and {below} "
+            "below.",
+            "Pooled, the median's band in the first bin is "
+            f"{text.span(comparisons[0].sim_lower[0, 1], comparisons[0].sim_upper[0, 1])} mg/L. The "
+            f"between-subject SDs are {sds['CL']:.2f} for CL and {sds['V']:.2f} for V.",
+        )

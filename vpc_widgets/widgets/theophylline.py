@@ -1,0 +1,56 @@
+"""Lesson 14: theophylline in 12 subjects, with an error model to change."""
+
+import numpy as np
+
+from vpc_widgets import text
+from vpc_widgets.arguments import Floats
+from vpc_widgets.charts import styles
+from vpc_widgets.charts.axis import Axis
+from vpc_widgets.charts.chart import Points
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.models.error import ResidualError
+from vpc_widgets.models.pk import oral
+from vpc_widgets.models.population import Model
+from vpc_widgets.widgets.parts import controls, plots, real, sentences, study
+from vpc_widgets.widgets.parts.scene import Scene
+from vpc_widgets.widgets.parts.widget import Widget
+
+FITTED_ADDITIVE = 0.7093
+EDGES = (0, 0.1, 0.45, 0.85, 1.5, 2.8, 4.4, 6, 8, 10.5, 18, 25)  # one bin for each of the 11 visits
+
+
+def by_rate_constant(time: Floats, dose: Floats, ke: Floats, ka: Floats, CL: Floats) -> Floats:
+    """As R's SSfol has it. With the dose in mg/kg, CL is in L/h/kg."""
+    return oral(time, dose, ka, CL, CL / ke)
+
+
+class Theophylline(Widget):
+    title = "Theophylline: 12 subjects, 132 samples"
+    additive = controls.Slider("Additive SD σa (mg/L)", FITTED_ADDITIVE, 0, 2, 0.01)
+    proportional = controls.proportional_sd(0)
+    hours = controls.Choice("Time axis", 25.5, {25.5: "Whole day", 4.4: "First 4 h"})
+    axis = controls.axis_scale()
+    kept_by_presets = ("hours", "axis")
+    presets = {"As fitted": {}, "Proportional instead": {"additive": 0, "proportional": 0.3}}
+
+    @property
+    def model(self) -> Model:
+        typical = {"ke": 0.08589, "ka": 1.5932, "CL": 0.039668}
+        error = ResidualError(self.additive, self.proportional)
+        return Model(by_rate_constant, typical, {"ka": 0.6436, "CL": 0.1669}, error)
+
+    def comparison(self) -> Comparison:
+        design, observed = real.design_and_observations("theophylline")
+        return study.compare(observed, self.model, design, study.bins(design, EDGES))
+
+    def draw(self) -> Scene:
+        comparison, (design, observed) = self.comparison(), real.design_and_observations("theophylline")
+        x = Axis(plots.TIME.label, -0.015 * self.hours, self.hours)
+        chart = plots.vpc(comparison, plots.concentration(self.axis, low=-2.5, high=16, foot=0.1), x=x)
+        negative = float(np.mean(study.replicates(self.model, design)[:, design.time == 0] < 0))
+        return Scene(
+            [chart.adding(behind=[Points(styles.OBSERVATIONS, design.time, observed)])],
+            f"{sentences.tally(comparison)}.",
+            f"{sentences.furthest_finding(comparison)} At time 0, {text.percent(negative)} of the simulated "
+            "values are negative, and no observation is.",
+        )
