@@ -1,6 +1,7 @@
 """Reading an open file into a table."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from typing import IO
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from vpc_widgets.tables import columns
+from vpc_widgets.tables.blocks import cleared_blocks
 from vpc_widgets.tables.headers import replicate_numbers
 from vpc_widgets.tables.layout import TITLE, detect
 from vpc_widgets.tables.parsing import Parser
@@ -26,10 +28,11 @@ def read_file(
     blocks = text_blocks(file, name, sheet)
     first = next(blocks, ("", 1.0))
     parser = Parser(detect(first[0], name, names), name)
-    for block, done in chain([first], blocks):
-        parser.add(block, done)
-        if progress:
-            progress(done)
+    with closing(blocks), closing(cleared_blocks(chain([first], blocks), parser.layout)) as cleared:
+        for block in cleared:
+            parser.add(block)
+            if progress:
+                progress(block.done)
     if not parser.rows:
         raise ValueError(f"{name} has column names but no rows. Write or copy the file again.")
     table = parser.table()

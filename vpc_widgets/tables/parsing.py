@@ -1,6 +1,5 @@
 """Parsing a text table block by block with pyarrow, and remembering the line of every row."""
 
-from collections.abc import Iterator
 from functools import reduce
 from typing import Any
 
@@ -12,6 +11,7 @@ from pyarrow import csv
 
 from vpc_widgets.arguments import Flags, Integers
 from vpc_widgets.tables import capacity, cells
+from vpc_widgets.tables.blocks import Block
 from vpc_widgets.tables.growing import GrowingColumn
 from vpc_widgets.tables.layout import TITLE, Layout, split
 from vpc_widgets.tables.table import MISSING, Table
@@ -30,15 +30,13 @@ class Parser:
         self._skipped: list[Integers] = []
         self._columns = [GrowingColumn() for _ in layout.names]
 
-    def add(self, block: str, done: float) -> None:
-        """`done` is the share of the file that this block completes."""
-        if not self.lines:
-            above = self.layout.first_line
-            block = "\n" * above + "".join(block.split("\n", above)[above:])
+    def add(self, cleared: Block) -> None:
+        block, done = cleared.text, cleared.done
+        for line, kind in cleared.emptied:
+            self.marked_lines[kind].append(self.lines + line)
         if not block.endswith("\n"):
             self._refuse_cut_number(block)
             block += "\n"
-        block = self._without_headers(block)
         try:
             table = self._parse(block)
         except pa.ArrowInvalid:
@@ -74,19 +72,6 @@ class Parser:
         frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
         frame.columns = pd.Index([column.name for column in columns])
         return Table(frame, self.name, self.skipped_lines, len(self.marked_lines["comment"]))
-
-    def _without_headers(self, block: str) -> str:
-        markers = {TITLE: TITLE, "labels": self.layout.labels, "comment": "#"}
-        found = {
-            span: kind for kind, marker in reversed(markers.items()) for span in _lines_with(block, marker)
-        }
-        kept, position, line = [], 0, self.lines
-        for (start, stop), kind in sorted(found.items()):
-            line += block.count("\n", position, start)
-            self.marked_lines[kind].append(line)
-            kept.append(block[position:start])
-            position = stop
-        return "".join([*kept, block[position:]])
 
     def _parse(self, block: str) -> pa.Table:
         separator, quoted = self.layout.separator, '"' in block
@@ -152,17 +137,3 @@ def _without_rows(table: pa.Table, unwanted: Flags) -> pa.Table:
     if 0 < len(runs) < 100:  # a few slices cost no copy
         return pa.concat_tables([table[start:stop] for start, stop in runs.tolist()])
     return table.filter(~unwanted)
-
-
-def _lines_with(block: str, marker: str) -> Iterator[tuple[int, int]]:
-    """Where each line that starts with `marker` begins and ends."""
-    # Looking for one letter is many times faster than for a phrase, and letters are rare among numbers.
-    letter = next((c for c in marker if c.isalpha() and c not in "Ee"), marker[:1])
-    position = 0
-    while marker and (position := block.find(letter, position)) >= 0:
-        if (position := block.find(marker, max(position - marker.index(letter), 0))) < 0:
-            return
-        start, stop = block.rfind("\n", 0, position) + 1, block.find("\n", position)
-        if not block[start:position].strip() and not block.startswith("#N/A", position):
-            yield start, stop
-        position = stop

@@ -4,7 +4,7 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import PurePosixPath
 from typing import IO, cast
 
@@ -12,10 +12,10 @@ from vpc_widgets import text
 from vpc_widgets.tables import capacity
 from vpc_widgets.tables.workbook import sheet_as_text
 
-BLOCK = 4 * 2**20  # characters
+BLOCK = 8 * 2**20  # characters
 
 
-def text_blocks(file: IO[bytes], name: str, sheet: str | None) -> Iterator[tuple[str, float]]:
+def text_blocks(file: IO[bytes], name: str, sheet: str | None) -> Generator[tuple[str, float], None, None]:
     """Blocks of whole lines, each with the share of the file that has been read."""
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
