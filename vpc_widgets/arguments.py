@@ -31,7 +31,8 @@ def probability(name: str, value: object) -> float:
     number = finite(name, value)
     if not 0 < number < 1:
         raise ValueError(
-            f"{name}={number:g} is outside (0, 1). Give a fraction strictly between them, such as 0.9 for 90%."
+            f"{name}={number:g} is outside (0, 1). Give a fraction strictly between them, such as 0.9 for "
+            "90%."
         )
     return number
 

@@ -29,7 +29,9 @@ def assert_sound(scene):
     assert scene.charts or scene.refused
     for chart in scene.charts:
         low, high = chart.y.limits
-        heights = np.concatenate([np.ravel(live_marks.data(chart, mark)["y"]) for mark in chart.marks])
+        heights = np.concatenate(
+            [np.ravel(live_marks.data(chart, mark)["y"]) for mark in live_marks.layers(chart)]
+        )
         assert ((heights >= low) & (heights <= high)).any(), f"{chart.title} is blank"
         assert not np.isinf(heights).any()
         assert chart.x.marks() and chart.y.marks()

@@ -12,7 +12,7 @@ import numpy as np
 
 from vpc_widgets.charts import live_marks
 from vpc_widgets.charts.axis import Axis
-from vpc_widgets.charts.chart import Chart, Handles, Mark
+from vpc_widgets.charts.chart import Chart, Handles
 
 MARGIN = {"top": 26, "bottom": 44, "left": 52, "right": 12}
 PANEL_PIXELS = 270  # narrower panels wrap to the next row
@@ -70,13 +70,13 @@ class LiveChart:
         seen: Counter[object] = Counter()
         below: list[bqplot.Mark] = []
         handles: list[bqplot.Mark] = []
-        for mark in self._chart.marks:
+        for mark in live_marks.layers(self._chart):
             kind = live_marks.kind(mark)
             seen[kind] += 1
             (handles if isinstance(mark, Handles) else below).append(self._paint((kind, seen[kind]), mark))
         return [*below, *self._paint_strips(), *handles]
 
-    def _paint(self, key: object, mark: Mark) -> bqplot.Mark:
+    def _paint(self, key: object, mark: live_marks.Layer) -> bqplot.Mark:
         data = live_marks.data(self._chart, mark)
         painted = self._marks.get(key)
         if painted is None:

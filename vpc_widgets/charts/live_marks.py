@@ -1,34 +1,80 @@
 """How each kind of mark is expressed in bqplot."""
 
 import math
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import bqplot
 import ipywidgets
 import numpy as np
 
-from vpc_widgets.arguments import Floats
-from vpc_widgets.charts.chart import Band, Chart, Handles, Labels, Line, Mark, Strips
+from vpc_widgets.arguments import Flags, Floats, Integers
+from vpc_widgets.charts.chart import Band, Chart, Handles, Labels, Line, Mark, Points, Strips
 from vpc_widgets.charts.styles import Style
 
 Scales = dict[str, bqplot.Scale]
+Layer = list[Band] | Line | Points | Labels
 
 
 def css_colour(style: Style) -> str:
     return f"var(--vw-{style.colour})"
 
 
-def kind(mark: Mark) -> object:
-    """Marks of one kind differ only in their data, so one bqplot mark can show any of them."""
-    return type(mark), replace(mark.style, label=""), getattr(mark, "align", None)
+def layers(chart: Chart) -> Iterator[Layer]:
+    """Bands that follow one another share a bqplot mark, and so one message to the browser."""
+    for are_bands, marks in groupby(chart.marks, lambda mark: isinstance(mark, Band)):
+        run: list[Any] = list(marks)
+        yield from [run] if are_bands else run
 
 
-def data(chart: Chart, mark: Mark) -> dict[str, Any]:
-    if isinstance(mark, Band):
-        x, lower, upper = chart.place(mark.x, mark.lower, mark.upper)
-        lower, upper = np.where(np.isnan(x + lower + upper), np.nan, [lower, upper])
-        return {"x": np.nan_to_num(x), "y": np.array([lower, upper])} if x.size else {"x": x, "y": x}
+def kind(layer: Layer) -> object:
+    """Layers of one kind differ only in their data, so one bqplot mark can show any of them."""
+    marks: Sequence[Mark] = layer if isinstance(layer, list) else [layer]
+    return tuple((type(mark), mark.style.named(""), getattr(mark, "align", None)) for mark in marks)
+
+
+def _runs(drawn: Flags) -> Integers:
+    """The start and the stop of each unbroken run."""
+    return np.flatnonzero(np.diff(drawn, prepend=False, append=False)).reshape(-1, 2)
+
+
+def _outline(chart: Chart, band: Band) -> Floats:
+    """x and y around each of the band's pieces, with a gap after each."""
+    x, lower, upper = chart.place(band.x, band.lower, band.upper)
+    corners = np.array([[*x, *x, 0], [*lower, *upper, np.nan]])
+    path = [
+        corner
+        for start, stop in _runs(~np.isnan(x + lower + upper)).tolist()
+        for corner in (*range(start, stop), *range(x.size + stop - 1, x.size + start - 1, -1), start, -1)
+    ]
+    return corners[:, path]
+
+
+def _band_data(chart: Chart, bands: list[Band]) -> dict[str, Floats]:
+    outlines = [_outline(chart, band) for band in bands]
+    padded = np.full((2, len(bands), max(2, *(one.shape[1] for one in outlines))), np.nan)
+    for row, outline in enumerate(outlines):
+        padded[:, row, : outline.shape[1]] = outline
+    return {"x": np.nan_to_num(padded[0]).squeeze(), "y": padded[1].squeeze()}
+
+
+def _make_bands(bands: list[Band], scales: Scales, values: dict[str, Any]) -> bqplot.Mark:
+    return bqplot.Lines(
+        scales=scales,
+        colors=[css_colour(band.style) if band.style.width else "transparent" for band in bands],
+        stroke_width=max(band.style.width for band in bands),
+        fill="inside",
+        fill_colors=[css_colour(band.style) for band in bands],
+        fill_opacities=[band.style.opacity for band in bands],
+        enable_hover=False,
+        **values,
+    )
+
+
+def data(chart: Chart, mark: Layer) -> dict[str, Any]:
+    if isinstance(mark, list):
+        return _band_data(chart, mark)
     x, y = chart.place(mark.x, mark.y)
     drawn = ~np.isnan(x + y)
     if isinstance(mark, Labels):
@@ -42,9 +88,9 @@ def data(chart: Chart, mark: Mark) -> dict[str, Any]:
     return {"x": x, "y": y}
 
 
-def _curves(x: Floats, y: Floats, drawn: np.ndarray) -> dict[str, Floats]:
+def _curves(x: Floats, y: Floats, drawn: Flags) -> dict[str, Floats]:
     """A row for each unbroken run, padded with its last point: bqplot cannot skip a line's marker."""
-    starts, stops = np.flatnonzero(np.diff(np.r_[False, drawn, False])).reshape(-1, 2).T
+    starts, stops = _runs(drawn).T
     rows = np.minimum(starts[:, None] + np.arange((stops - starts).max(initial=0)), stops[:, None] - 1)
     if len(rows) < 2:
         return {"x": x[rows.ravel()], "y": y[rows.ravel()]}
@@ -52,19 +98,13 @@ def _curves(x: Floats, y: Floats, drawn: np.ndarray) -> dict[str, Floats]:
     return {"x": x[rows], "y": y[rows]}
 
 
-def make(mark: Mark, scales: Scales, values: dict[str, Any]) -> bqplot.Mark:
+def make(mark: Layer, scales: Scales, values: dict[str, Any]) -> bqplot.Mark:
+    if isinstance(mark, list):
+        return _make_bands(mark, scales, values)
     style = mark.style
     colour = css_colour(style)
     shared = {"scales": scales, "colors": [colour], "enable_hover": False, **values}
     area = round(style.size**2 * math.pi / 4)
-    if isinstance(mark, Band):
-        return bqplot.Lines(
-            fill="between",
-            fill_colors=[colour] * 2,
-            fill_opacities=[style.opacity] * 2,
-            stroke_width=style.width,
-            **shared,
-        )
     if isinstance(mark, Labels):
         return bqplot.Label(default_size=style.size, font_weight="normal", align=mark.align, **shared)
     if isinstance(mark, Line):

@@ -66,16 +66,21 @@ class ResidualError(ErrorModel):
             raise ValueError(f"degrees_of_freedom={freedom:g} leaves no finite SD. Give more than 2.")
 
     def _sd(self, f: Floats) -> Floats:
-        variance = np.square(self.proportional * f)
-        variance += self.additive**2
+        # Worked in one array: on a slider's path, each further one costs more than the arithmetic.
+        spread = np.asarray(self.proportional * f)
         if self.correlation:
-            variance = np.maximum(variance + 2 * self.correlation * self.additive * self.proportional * f, 0)
-        return np.sqrt(variance)
+            spread += self.correlation * self.additive
+        spread *= spread
+        spread += (1 - self.correlation**2) * self.additive**2
+        return np.sqrt(spread, out=spread)
 
     def apply(self, f: Floats, z: Any) -> Floats:
         if freedom := self.degrees_of_freedom:
             z = _special().stdtrit(freedom, _special().ndtr(np.float64(z))) * np.sqrt(1 - 2 / freedom)
-        return f + self._sd(f) * z
+        values = self._sd(f)
+        values = np.multiply(values, z, out=values if values.shape == np.shape(z) else None)
+        values += f
+        return values
 
     def sd(self, f: ArrayLike) -> Any:
         return self._sd(arguments.finite_array("f", f))[()]

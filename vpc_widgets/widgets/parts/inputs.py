@@ -4,9 +4,19 @@ from decimal import Decimal
 from typing import Any
 
 import ipywidgets
+import traitlets
 
 from vpc_widgets.widgets.parts.controls import Choice, Column, Control, Count, Entry, Menu, Slider, Steps
 from vpc_widgets.widgets.parts.kit import Kit
+
+
+class _FloatSlider(ipywidgets.FloatSlider):
+    # The echo of each move is for other browsers on the same kernel, and delays the plot.
+    value = traitlets.CFloat().tag(sync=True, echo_update=False)
+
+
+class _IntSlider(ipywidgets.IntSlider):
+    value = traitlets.CInt().tag(sync=True, echo_update=False)
 
 
 def make_input(kit: Kit, control: Control[Any], value: Any) -> Any:
@@ -14,7 +24,7 @@ def make_input(kit: Kit, control: Control[Any], value: Any) -> Any:
     if isinstance(control, Slider | Count):
         decimals = max(0, -int(Decimal(str(control.step)).as_tuple().exponent))
         return kit.make(
-            ipywidgets.FloatSlider if isinstance(control, Slider) else ipywidgets.IntSlider,
+            _FloatSlider if isinstance(control, Slider) else _IntSlider,
             "vw-slider",
             min=control.low,
             max=control.high,

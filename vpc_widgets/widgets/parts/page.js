@@ -1,8 +1,6 @@
 // What ipywidgets leaves out for keyboards and screen readers. Runs when a view's style sheet loads.
 const root = this.closest(".vw-widget, .vw-stack");
 const mend = () => {
-  // Or JupyterLab takes the arrow keys, and moves to another cell.
-  root.dataset.lmSuppressShortcuts = "true";
   const each = (selector, change) => root.querySelectorAll(selector).forEach(change);
   each(".widget-radio-box:not([role])", box => {
     const name = `vw-${Math.random()}`;
@@ -22,6 +20,8 @@ const mend = () => {
   });
 };
 if (root) {
+  // Or JupyterLab takes the arrow keys, and moves to another cell.
+  root.addEventListener("keydown", event => event.key.startsWith("Arrow") && event.stopPropagation());
   let timer;
   new MutationObserver(() => {
     clearTimeout(timer);

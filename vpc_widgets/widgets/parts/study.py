@@ -27,6 +27,7 @@ REPLICATES = 1000
 REPLICATE_SEED = 0
 
 
+@lru_cache(maxsize=8)
 def with_error(additive: float, proportional: float, model: Model = MODEL) -> Model:
     return replace(model, error=ResidualError(additive, proportional))
 
@@ -50,6 +51,7 @@ def typical_curve(times: Floats) -> Floats:
     return MODEL.population_prediction(Design.regular(1, DOSE, times))
 
 
+@lru_cache(maxsize=8)
 def observations(model: Model, design: Design, seed: int) -> Floats:
     """The same values as `vw.simulate(model, design, seed=seed)`."""
     draws = Draws.new(seed, 1, len(model.typical), design.subjects, design.time.size)
@@ -64,7 +66,7 @@ def replicates(model: Model, design: Design) -> Floats:
 
 def predictions(model: Model, design: Design) -> Floats:
     """Each replicate's individual predictions, which do not depend on the residual error."""
-    return _predictions(replace(model, error=ResidualError()), design)
+    return _predictions(_without_error(model), design)
 
 
 @lru_cache(maxsize=16)
@@ -93,6 +95,11 @@ def share_negative(model: Model, design: Design, bin: int = TAIL) -> float:
     members = bins(design).members[bin]
     f = predictions(model, design).take(members, axis=1)
     return float(np.mean(model.error.apply(f, _draws(model, design).epsilon.take(members, axis=1)) < 0))
+
+
+@lru_cache(maxsize=8)
+def _without_error(model: Model) -> Model:
+    return replace(model, error=ResidualError())
 
 
 @lru_cache(maxsize=3)
