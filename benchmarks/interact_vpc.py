@@ -1,6 +1,7 @@
 """The usual way to put a slider on a VPC: interact, pandas and matplotlib. slider.py runs it as a cell.
 
-To be fair to it, the predictions and random draws are made once, and only the percentiles are drawn.
+It draws what the widget does: bands, observed percentiles, crossings and a legend. To be fair to it, the
+predictions and random draws are made once.
 """
 
 import matplotlib.pyplot as plt
@@ -40,9 +41,13 @@ def vpc(additive=0.3):
     values = measure(simulated, additive, 0.15)
     percentiles = values.groupby([simulated.replicate, simulated.time]).quantile(QUANTILES).unstack()
     bands = percentiles.groupby("time").quantile([0.05, 0.95]).unstack()
-    _, axes = plt.subplots(figsize=(7, 4))
+    _, axes = plt.subplots(figsize=(9, 3.1))
     for quantile in QUANTILES:
-        axes.fill_between(TIMES, bands[quantile, 0.05], bands[quantile, 0.95], alpha=0.3)
-        axes.plot(TIMES, observed[quantile], "o-")
+        lower, upper, seen = bands[quantile, 0.05], bands[quantile, 0.95], observed[quantile]
+        outside = seen[(seen < lower) | (seen > upper)]
+        band = axes.fill_between(TIMES, lower, upper, step="mid", alpha=0.3)
+        (line,) = axes.plot(TIMES, seen, "o-")
+        (rings,) = axes.plot(outside, "ro", markersize=12, fillstyle="none")
+    axes.legend([band, line, rings], ["90% band", "Observed", "Outside its band"], loc="upper right")
     axes.set(xlabel="Time (h)", ylabel="Concentration (mg/L)")
     plt.show()

@@ -1,5 +1,6 @@
 """Time each slider from click to repaint, beside interact + matplotlib + pandas on a 600 × 1,000 VPC."""
 
+import time
 from pathlib import Path
 from statistics import median
 
@@ -29,11 +30,12 @@ def time_click(slider: Slider, click: int) -> float | None:
     slider.track.scroll_into_view_if_needed()
     track, handle = slider.track.bounding_box(), slider.track.locator(".noUi-handle").first.bounding_box()
     # Aim at the half of the track that the handle is not in, so that even a coarse slider moves.
-    from_end = (0.02 + 0.382 * click % 0.25) * track["width"]
+    from_end = (0.02 + 0.0955 * click % 0.25) * track["width"]
     on_left = handle["x"] + handle["width"] / 2 < track["x"] + track["width"] / 2
     x = track["x"] + (track["width"] - from_end if on_left else from_end)
     slider.output.evaluate(STOPWATCH)
     page.mouse.click(x, track["y"] + track["height"] / 2)
+    time.sleep(0.25)  # the stopwatch runs in the page; asking it now would compete for the processor
     return page.evaluate("readStopwatch()")
 
 

@@ -35,7 +35,7 @@ class WidgetView:
         self._legend = kit.html("vw-legend", legend_html(scene.charts))
         self._plots = kit.box("vw-plots", [chart.figure for chart in self.charts])
         self._sentence = kit.html("vw-sentence", _sentence_html(scene))
-        self._mark_selection(scene)
+        self._set_classes(scene)
         self.root = kit.box(
             "vw-widget",
             [
@@ -64,7 +64,7 @@ class WidgetView:
         self._sentence.value = _sentence_html(scene)
         self._legend.value = legend_html(scene.charts)
         self._controls.children = self._offered()
-        self._mark_selection(scene)
+        self._set_classes(scene)
 
     def _offered(self) -> list[Any]:
         """The inputs for the present state, each at its control's value."""
@@ -83,7 +83,8 @@ class WidgetView:
         self._following = False
         return [part for name in names for part in (*self._breaks.get(name, ()), self.inputs[name])]
 
-    def _mark_selection(self, scene: Scene) -> None:
+    def _set_classes(self, scene: Scene) -> None:
+        set_class(self._plots, "vw-several", len(scene.charts) > 2)
         for name, button in self.presets.items():
             set_class(button, "vw-active", self.widget.preset_state(name) == self.widget.state)
         if self._table and scene.table:
