@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .commands.check import add_check
+from .commands.export import add_export
 from .course.folder import DEFAULT_FOLDER, update_course
 
 
@@ -33,9 +34,11 @@ def build_parser() -> argparse.ArgumentParser:
         "--port", type=_port, metavar="N", help="the port to use (default: 8888, or a free one near it)"
     )
     parser.add_argument("--no-browser", action="store_true", help="print the address, and open no browser")
+    parser.add_argument("--app", action="store_true", help="open the lessons already running, with no code")
     parser.set_defaults(run=_open_course)
     commands = parser.add_subparsers(title="other commands", metavar="COMMAND")
     add_check(commands)
+    add_export(commands)
     return parser
 
 
@@ -52,4 +55,4 @@ def _open_course(arguments: argparse.Namespace) -> None:
     folder = arguments.dir.expanduser().absolute()
     for note in update_course(folder):
         print(note)
-    serve(folder, port=arguments.port, open_browser=not arguments.no_browser)
+    serve(folder, port=arguments.port, open_browser=not arguments.no_browser, app=arguments.app)

@@ -1,4 +1,4 @@
-"""JupyterLab, set up for the course."""
+"""The Jupyter server on a learner's own computer, with JupyterLab and the no-code view."""
 
 import os
 import secrets
@@ -8,42 +8,35 @@ from pathlib import Path
 from jupyterlab.labapp import LabApp
 
 from .folder import STATE
-from .lessons import FIRST_LESSON
+from .options import APP_PAGE, COURSE_OPTIONS, LAB_PAGE, Options, as_arguments, folder_options
 
-# LabApp's options wherever the course is served: its own defaults, and no request to the outside.
-LAB_OPTIONS = {
-    "app_settings_dir": str(Path(__file__).with_name("lab_settings")),
-    "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-    "extension_manager": "readonly",
-    "news_url": None,
-}
+# A no-code page stops its kernel when it is left, unless it had not loaded yet or the browser crashed.
+# Only kernels with no page on them are culled.
+_CULL_ABANDONED: Options = {"MappingKernelManager": {"cull_idle_timeout": 300, "cull_interval": 60}}
 
 
-def serve(folder: Path, *, port: int | None, open_browser: bool) -> None:
-    """Serve `folder` to this machine alone, until Ctrl-C."""
+def serve(folder: Path, *, port: int | None, open_browser: bool, app: bool) -> None:
+    """Serve `folder` to this machine alone, until Ctrl-C. With `app`, begin in the no-code view."""
     token = secrets.token_hex(24)
-    first_page = f"/lab/tree/{FIRST_LESSON}"
-    lab_options = LAB_OPTIONS | {
-        "default_url": first_page,
-        "log_level": "ERROR",
-        # JupyterLab writes to both, and the user's own layout and settings are not ours to change.
-        "user_settings_dir": folder / STATE / "settings",
-        "workspaces_dir": folder / STATE / "workspaces",
+    first_page = APP_PAGE if app else LAB_PAGE
+    private: Options = {
+        # The server runs in this process, so the token shows in no list of processes.
+        "IdentityProvider": {"token": token},
+        "LabApp": {
+            "default_url": first_page,
+            "log_level": "ERROR",
+            # JupyterLab writes to both, and the user's own layout and settings are not ours to change.
+            "user_settings_dir": folder / STATE / "settings",
+            "workspaces_dir": folder / STATE / "workspaces",
+        },
+        "ServerApp": {
+            "allow_root": True,
+            "ip": "127.0.0.1",
+            "log_level": "ERROR",
+            "open_browser": open_browser,
+        },
     }
-    # Given as command-line options, these win over the user's configuration files. The server runs
-    # in this process, so the token shows in no list of processes.
-    argv = [
-        *(f"--LabApp.{name}={value}" for name, value in lab_options.items()),
-        f"--IdentityProvider.token={token}",
-        "--LanguageServerManager.autodetect=False",  # the search starts other programs, to no use here
-        "--MappingKernelManager.transport_encryption=auto",  # or each kernel prints an alarming warning
-        "--ServerApp.allow_root=True",
-        "--ServerApp.ip=127.0.0.1",
-        "--ServerApp.log_level=ERROR",
-        f"--ServerApp.open_browser={open_browser}",
-        f"--ServerApp.root_dir={folder}",
-        f"--ContentsManager.preferred_dir={folder}",
-    ]
+    argv = as_arguments(COURSE_OPTIONS, folder_options(folder), private, _CULL_ABANDONED if app else {})
     if port is not None:
         argv += [f"--ServerApp.port={port}", "--ServerApp.port_retries=0"]
     # A "python3" kernel that the user registered for another environment would lack this package.

@@ -1,0 +1,20 @@
+"""One learner's server on JupyterHub. The hub runs `python -m vpc_widgets.course.hub` as that learner."""
+
+import sys
+
+from jupyterhub.singleuser import main as serve
+
+from .folder import DEFAULT_FOLDER, update_course
+from .options import COURSE_OPTIONS, as_arguments, folder_options
+
+
+def main() -> None:
+    folder = DEFAULT_FOLDER.expanduser()
+    for note in update_course(folder):
+        print(note)
+    folder.chmod(0o700)  # many systems let one account read another's home
+    serve(argv=[*as_arguments(COURSE_OPTIONS, folder_options(folder)), *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()
