@@ -1,4 +1,17 @@
+import os
+
 import pytest
+
+from vpc_widgets.course.folder import PROGRESS_VARIABLE
+from vpc_widgets.progress import store
+
+# The notebooks' kernels inherit this, so no test touches the progress of someone who learns in a checkout.
+os.environ[PROGRESS_VARIABLE] = "off"
+
+
+@pytest.fixture(autouse=True)
+def _new_learner():
+    store.current.cache_clear()
 
 
 @pytest.hookimpl(tryfirst=True)  # before xdist reads the groups

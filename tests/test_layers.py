@@ -20,8 +20,10 @@ LAYERS = [
     {"charts"},
     {"analysis"},
     {"widgets"},
-    {"quiz"},
     {"course"},
+    {"progress"},
+    {"quiz"},
+    {"results"},
     {"cli", "commands", "__main__"},
 ]
 HEIGHT = {part: height for height, layer in enumerate(LAYERS) for part in layer}

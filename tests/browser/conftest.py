@@ -24,6 +24,7 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def tab(browser, server):
+    (server.folder / ".vpc-widgets/progress.json").unlink(missing_ok=True)  # each test is a new learner
     with Tab(browser, server) as opened:
         yield opened
 

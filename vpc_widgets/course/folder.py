@@ -10,6 +10,8 @@ from .lessons import shipped_lessons
 DEFAULT_FOLDER = Path("~/vpc-course")
 # What the launcher remembers about a course folder lies in this folder inside it.
 STATE = ".vpc-widgets"
+# Set to "off", this keeps a kernel from reading or writing a learner's progress.
+PROGRESS_VARIABLE = "VPC_WIDGETS_PROGRESS"
 
 
 def update_course(folder: Path) -> list[str]:

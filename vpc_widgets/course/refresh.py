@@ -13,6 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
 from .files import write_whole
+from .folder import PROGRESS_VARIABLE
 from .lessons import shipped_lessons
 from .outputs import VIEW, Json, outputs
 
@@ -34,7 +35,7 @@ def refresh(path: Path) -> None:
         resources={"metadata": {"path": path.parent}},
         extra_arguments=["--IPKernelApp.log_level=ERROR"],
     )
-    client.execute(env=os.environ | {"VPC_WIDGETS_STILLS": "1"})
+    client.execute(env=os.environ | {"VPC_WIDGETS_STILLS": "1", PROGRESS_VARIABLE: "off"})
     _check_outputs(notebook)
     _normalise(notebook)
     write_whole(path, f"{nbformat.writes(notebook)}\n".encode())

@@ -37,6 +37,18 @@ class AnswerInput:
             return dict(zip(self._question.options, values, strict=True))
         return values[0]
 
+    @answer.setter
+    def answer(self, answer: Any) -> None:
+        values = [answer]
+        if isinstance(self._question, Single):
+            values = answer[:1]
+        elif isinstance(self._question, Multiple):
+            values = [key in answer for key in self._question.options]
+        elif isinstance(self._question, Sort):
+            values = [answer[key] for key in self._question.options]
+        for field, value in zip(self.fields, values, strict=True):
+            field.value = value
+
     def lock(self, locked: bool) -> None:
         for field in self.fields:
             field.disabled = locked

@@ -3,6 +3,7 @@
 import random
 import re
 
+from vpc_widgets.progress import store
 from vpc_widgets.quiz import bank
 from vpc_widgets.quiz.attempt import Attempt
 from vpc_widgets.quiz.question import Question
@@ -18,7 +19,7 @@ def ask(*ids: str) -> "Questions":
 
 class Questions(Output):
     def __init__(self, questions: list[Question]) -> None:
-        self.attempts = [Attempt(question) for question in questions]
+        self.attempts = [Attempt(question, store.current()) for question in questions]
         # A stored notebook must not change from run to run, so it shows one fixed try.
         self._examples = [question.posed(random.Random(question.id)) for question in questions]
 
@@ -28,6 +29,9 @@ class Questions(Output):
     def view(self) -> View:
         from vpc_widgets.quiz.view import QuestionsView
 
+        store.current().sync()
+        for attempt in self.attempts:
+            attempt.resume()
         return QuestionsView(self.attempts)
 
     def fallback(self, still: bool) -> Bundle:

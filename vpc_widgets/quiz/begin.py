@@ -1,5 +1,7 @@
 """The first output of every lesson."""
 
+from vpc_widgets.progress import store
+from vpc_widgets.widgets.parts import marks
 from vpc_widgets.widgets.parts.kit import Kit
 from vpc_widgets.widgets.parts.output import Output, View
 
@@ -8,7 +10,8 @@ BACK_TO_THE_TOP = "<style onload=\"this.closest('.jp-WindowedPanel-outer')?.scro
 
 
 def begin() -> "Beginning":
-    """Says that the lesson is live, and brings the page back to its top."""
+    """Says that the lesson is live, and brings the page back to its top. Widgets' own marks are saved."""
+    marks.listeners.add(store.current().record_mark)
     return Beginning()
 
 

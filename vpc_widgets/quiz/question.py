@@ -10,11 +10,14 @@ from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.quiz import formulas
 from vpc_widgets.widgets.parts import summaries
 
+LONGEST_WRITTEN = 10_000
+
 
 @dataclass(frozen=True)
 class Verdict:
     right: bool | None  # None where the learner is the judge
     feedback: Sequence[str] = ()
+    mistakes: Sequence[str] = ()  # the ids of the wrong options, formulas or rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +35,26 @@ class Question:
         """One try: its options shuffled, or its numbers drawn."""
         return self
 
+    def as_posed(self, numbers: Mapping[str, float], order: Sequence[str]) -> Self | None:
+        """A saved try, unless the question has since changed too much for that."""
+        return self
+
+    def accepts(self, answer: object) -> bool:
+        """Whether a saved answer has the form that `mark` takes."""
+        return isinstance(answer, str)
+
     def mark(self, answer: Any) -> Verdict:
         raise NotImplementedError
+
+    @property
+    def drawn(self) -> dict[str, float]:
+        """The numbers of this try."""
+        return {}
+
+    @property
+    def misconceptions(self) -> Mapping[str, str]:
+        """What each of a verdict's `mistakes` stands for."""
+        return {}
 
     @property
     def options(self) -> Mapping[str, str]:
@@ -50,6 +71,8 @@ class Written(Question):
     def mark(self, answer: str) -> Verdict:
         if not answer.strip():
             raise ValueError("Write your own answer first.")
+        if len(answer) > LONGEST_WRITTEN:
+            raise ValueError(f"That is over {LONGEST_WRITTEN:,} characters. Shorten it.")
         return Verdict(None)
 
 
@@ -72,13 +95,26 @@ class Multiple(Question):
     def posed(self, rng: random.Random) -> Self:
         return replace(self, order=rng.sample(list(self.options), len(self.options)))
 
+    def as_posed(self, numbers: Mapping[str, float], order: Sequence[str]) -> Self | None:
+        return replace(self, order=order) if sorted(order) == sorted(self.options) else None
+
+    def accepts(self, answer: object) -> bool:
+        return isinstance(answer, list) and all(key in list(self.options) for key in answer)
+
+    @property
+    def misconceptions(self) -> Mapping[str, str]:
+        left_out = {key: f"Left out “{words}”" for key, words in self.right.items()}
+        return left_out | {key: f"Chose “{words}”" for key, (words, _) in self.wrong.items()}
+
     def mark(self, answer: Sequence[str]) -> Verdict:
         if not answer:
             raise ValueError("Choose an answer first.")
-        feedback = [self.wrong[key][1] for key in answer if key in self.wrong]
-        if len(self.right) > 1 and self.right.keys() - set(answer):
+        chosen = [key for key in answer if key in self.wrong]
+        left_out = [key for key in self.right if key not in answer and len(self.right) > 1]
+        feedback = [self.wrong[key][1] for key in chosen]
+        if left_out:
             feedback.append("At least one true statement is still unticked.")
-        return Verdict(set(answer) == self.right.keys(), feedback)
+        return Verdict(set(answer) == self.right.keys(), feedback, [*chosen, *left_out])
 
     @property
     def solution(self) -> str:
@@ -137,13 +173,24 @@ class Sort(Question):
         shuffled = rng.sample(list(self.items.items()), len(self.items))
         return replace(self, items=dict(shuffled)) if self.shuffle else self
 
+    def as_posed(self, numbers: Mapping[str, float], order: Sequence[str]) -> Self | None:
+        same_rows = sorted(order) == sorted(self.items)
+        return replace(self, items={key: self.items[key] for key in order}) if same_rows else None
+
+    def accepts(self, answer: object) -> bool:
+        return isinstance(answer, dict) and all(group in list(self.groups) for group in answer.values())
+
+    @property
+    def misconceptions(self) -> Mapping[str, str]:
+        return {key: f"Misplaced “{words}”" for key, words in self.options.items()}
+
     def mark(self, answer: Mapping[str, str | None]) -> Verdict:
         if open_rows := sum(not answer.get(key) for key in self.items):
             raise ValueError(f"Answer every row first: {open_rows} to go.")
-        feedback = [
-            f"{item}: {why}" for key, (item, group, why) in self.items.items() if answer[key] != group
-        ]
-        return Verdict(not feedback, feedback)
+        wrong = {
+            key: f"{row}: {why}" for key, (row, group, why) in self.items.items() if answer[key] != group
+        }
+        return Verdict(not wrong, list(wrong.values()), list(wrong))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,6 +207,20 @@ class Number(Question):
 
     def posed(self, rng: random.Random) -> Self:
         return self.with_numbers({name: rng.choice(values) for name, values in self.given.items()})
+
+    def as_posed(self, numbers: Mapping[str, float], order: Sequence[str]) -> Self | None:
+        try:
+            return self.with_numbers(numbers) if numbers.keys() == self.given.keys() else None
+        except ValueError:
+            return None
+
+    @property
+    def drawn(self) -> dict[str, float]:
+        return {name: value for name, value in self.numbers.items() if name in self.given}
+
+    @property
+    def misconceptions(self) -> Mapping[str, str]:
+        return {key: f"Worked out {formula}, not {self.answer}" for key, (formula, _) in self.wrong.items()}
 
     def with_numbers(self, numbers: Mapping[str, float]) -> Self:
         names = {**numbers, "answer": formulas.evaluate(self.answer, numbers)}
@@ -183,7 +244,8 @@ class Number(Question):
 
         if matches(self.answer):
             return Verdict(True)
-        return Verdict(False, [why for formula, why in self.wrong.values() if matches(formula)][:1])
+        mistakes = [key for key, (formula, _) in self.wrong.items() if matches(formula)][:1]
+        return Verdict(False, [self.wrong[key][1] for key in mistakes], mistakes)
 
 
 def _need_lists(name: str, entries: Mapping[str, Sequence[str]], *parts: str) -> None:

@@ -1,13 +1,15 @@
 """A question on screen. The solution reaches the browser only after the learner has tried."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from html import escape
 
 from vpc_widgets import widgets
 from vpc_widgets.quiz.answer_inputs import AnswerInput
 from vpc_widgets.quiz.attempt import Attempt
 from vpc_widgets.quiz.question import Multiple, PickBin, Question, Single
-from vpc_widgets.widgets.parts.kit import Kit, set_class, style_sheet
+from vpc_widgets.quiz.saved_line import SavedLine, look
+from vpc_widgets.widgets.parts.kit import Kit, set_class
 from vpc_widgets.widgets.parts.output import View
 
 
@@ -15,8 +17,8 @@ class QuestionsView:
     def __init__(self, attempts: Sequence[Attempt]) -> None:
         self._kit = Kit()
         self.questions = [QuestionView(self._kit, attempt) for attempt in attempts]
-        look = self._kit.html("vw-hidden", style_sheet())
-        self.root = self._kit.box("vw-stack", [look, *(view.root for view in self.questions)])
+        sheet = self._kit.html("vw-hidden", look())
+        self.root = self._kit.box("vw-stack", [sheet, *(view.root for view in self.questions)])
 
     def close(self) -> None:
         for view in self.questions:
@@ -27,21 +29,40 @@ class QuestionsView:
 class QuestionView:
     def __init__(self, kit: Kit, attempt: Attempt) -> None:
         self.attempt = attempt
-        self.input = AnswerInput(attempt.question, self._advance)
+        self.input = self._new_input()
         self.demonstration: View | None = None
         self.feedback = kit.html("vw-feedback")
         # One button carries the learner through, so the keyboard's focus is never lost.
         self.main = kit.button("", self._advance, "vw-button vw-primary")
         self.help = kit.button("", self._help)
         self._prompt = kit.html("vw-prompt")
-        self._actions = kit.box("vw-actions", [self.main, self.help])
+        self._actions = kit.box("vw-actions")
+        self.saved = SavedLine.held_by(self._actions, attempt.store)
+        self._actions.children = [self.main, self.help, self.saved.root]
         self.root = kit.box("vw-question")
         self._refresh()
+        attempt.store.upload_listeners.append(self._resume)
 
     def close(self) -> None:
+        with suppress(ValueError):
+            self.attempt.store.upload_listeners.remove(self._resume)
+        self.saved.release(self._actions)
         self.input.close()
         if self.demonstration:
             self.demonstration.close()
+
+    def _new_input(self) -> AnswerInput:
+        fresh = AnswerInput(self.attempt.question, self._advance)
+        if self.attempt.verdict:
+            fresh.answer = self.attempt.given_answer
+        return fresh
+
+    def _resume(self, changed: set[str]) -> None:
+        if self.attempt.question.id in changed:
+            self.attempt.resume()
+            used, self.input = self.input, self._new_input()
+            self._refresh()
+            used.close()
 
     def _advance(self) -> None:
         attempt, used = self.attempt, self.input
@@ -49,7 +70,7 @@ class QuestionView:
             attempt.reveal()
         elif attempt.finished:
             attempt.again()
-            self.input = AnswerInput(attempt.question, self._advance)
+            self.input = self._new_input()
         else:
             attempt.answer(self.input.answer)
         self._refresh()

@@ -41,6 +41,7 @@ def course_server(folder: Path) -> Iterator[Server]:
         shutil.copy(Path(__file__).with_name("server_config.py"), home / ".jupyter/jupyter_server_config.py")
         env = {name: value for name, value in os.environ.items() if not re.match("JUPYTER|IPYTHON", name)}
         env |= {"HOME": scratch, "USERPROFILE": scratch, "PATH": os.defpath}
+        env.pop("VPC_WIDGETS_PROGRESS", None)  # progress goes to `folder`, which is a throwaway too
         command = [sys.executable, "-m", "vpc_widgets", f"--dir={folder}", f"--port={free_port()}"]
         process = subprocess.Popen(
             [*command, "--no-browser"],

@@ -1,0 +1,38 @@
+"""What a learner's events add up to, question by question."""
+
+from dataclasses import dataclass
+
+from vpc_widgets.progress.format import Event, Progress
+
+
+@dataclass(frozen=True)
+class Standing:
+    answers: list[Event]  # oldest first, and never empty
+
+    @property
+    def scored(self) -> bool:
+        """A prediction is made before the teaching, and a written answer has no verdict."""
+        return self.answers[-1].action == "answer" and self.answers[-1].right is not None
+
+    @property
+    def first_right(self) -> bool:
+        return bool(self.answers[0].right)
+
+    @property
+    def final_right(self) -> bool:
+        return bool(self.answers[-1].right)
+
+    @property
+    def missed(self) -> bool:
+        """The latest round began wrong: finding the answer by elimination does not clear it."""
+        opening = next(event for event in self.answers if event.round == self.answers[-1].round)
+        return self.scored and not opening.right
+
+
+def standings(progress: Progress) -> dict[str, Standing]:
+    """For each question that has an answer."""
+    answers: dict[str, list[Event]] = {}
+    for event in progress.events:
+        if event.action in ("answer", "predict"):
+            answers.setdefault(event.question, []).append(event)
+    return {question: Standing(events) for question, events in answers.items()}
