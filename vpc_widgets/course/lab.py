@@ -3,6 +3,7 @@
 import os
 import secrets
 import signal
+import warnings
 from pathlib import Path
 
 from jupyterlab.labapp import LabApp
@@ -42,7 +43,9 @@ def serve(folder: Path, *, port: int | None, open_browser: bool, app: bool) -> N
     # A "python3" kernel that the user registered for another environment would lack this package.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     try:
-        server = LabApp.initialize_server(argv=argv)
+        # Voilà, once imported, shows deprecations inside Jupyter, about which a learner can do nothing.
+        with warnings.catch_warnings(record=True):
+            server = LabApp.initialize_server(argv=argv)
     except SystemExit as stop:
         raise OSError(
             "JupyterLab did not start, for the reason above. If a port is not available, "

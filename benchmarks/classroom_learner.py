@@ -1,0 +1,116 @@
+"""One simulated learner, who uses only what a browser uses."""
+
+import asyncio
+import random
+import re
+import time
+
+import aiohttp
+from classroom_hub import Hub
+from classroom_kernel import Kernel, LessonError
+from yarl import URL
+
+from vpc_widgets.course.folder import STATE
+from vpc_widgets.quiz import bank
+from vpc_widgets.quiz.question import Single
+from vpc_widgets.saved import format
+
+# Each move of its first slider simulates a study 1,000 times and redraws the VPC.
+LESSON = "04-error-and-vpc-spread.ipynb"
+PAUSE_SECONDS = (1.5, 2.5)
+MOVES_PER_ANSWER = 3
+
+
+class Learner:
+    def __init__(self, name: str, hub: Hub) -> None:
+        self.name, self._hub = name, hub
+        self._random = random.Random(name)
+        self._server = f"/user/{name}/"
+        # A jar takes cookies from a bare IP address only if it is "unsafe".
+        self.browser = aiohttp.ClientSession(
+            hub.origin, cookie_jar=aiohttp.CookieJar(unsafe=True), raise_for_status=True
+        )
+        self._questions: list[tuple[Single, str]] = []
+        self._sliders: list[str] = []
+        self.given: list[tuple[str, list[str]]] = []
+        self.answer_times: list[float] = []
+
+    async def sign_in(self) -> None:
+        while not await self._reaches("/hub/login"):
+            if self._hub.process.poll() is not None:
+                raise LessonError("The hub stopped.")
+        form = {"username": self.name, "password": self._hub.passwords[self.name]}
+        async with self.browser.post("/hub/login", data=form | {"_xsrf": self._xsrf("/hub/")}) as page:
+            address = page.url.path
+        while not address.startswith(self._server):
+            await asyncio.sleep(1)
+            async with self.browser.get(address) as page:
+                address = page.url.path
+        self.browser.headers["X-XSRFToken"] = self._xsrf(self._server)
+
+    async def run_lesson(self) -> None:
+        api = f"{self._server}api"
+        async with self.browser.get(f"{api}/contents/{LESSON}") as reply:
+            cells = (await reply.json())["content"]["cells"]
+        session = {"path": LESSON, "type": "notebook", "kernel": {"name": "python3"}}
+        async with self.browser.post(f"{api}/sessions", json=session) as reply:
+            channels = f"{api}/kernels/{(await reply.json())['kernel']['id']}/channels"
+        self._kernel = kernel = Kernel(await self.browser.ws_connect(channels))
+        for code in (cell["source"] for cell in cells if cell["cell_type"] == "code"):
+            for root in await kernel.run(code):
+                self._sliders += kernel.inside(root, "FloatSliderModel")
+                if boxes := list(kernel.inside(root, "vw-question")):
+                    asked = zip(map(bank.find, re.findall(r'"([\w-]+)"', code)), boxes, strict=True)
+                    self._questions += [pair for pair in asked if type(pair[0]) is Single]
+
+    async def work(self, seconds: float) -> list[float]:
+        """Returns the milliseconds of each slider round trip."""
+        times: list[float] = []
+        end = time.monotonic() + seconds
+        await asyncio.sleep(self._random.uniform(0, PAUSE_SECONDS[1]))  # a class does not move in step
+        while time.monotonic() < end:
+            times.append(await self._move_slider())
+            pause = self._random.uniform(*PAUSE_SECONDS)
+            await asyncio.sleep(pause / 2)
+            if len(times) % MOVES_PER_ANSWER == 1:
+                await self._answer(*self._questions[len(self.given) % len(self._questions)])
+            await asyncio.sleep(pause / 2)
+        return times
+
+    def saved(self) -> format.Progress:
+        return format.read(self._hub.course_folder(self.name) / STATE / "progress.json", self.name)
+
+    async def _move_slider(self) -> float:
+        kernel, slider = self._kernel, self._sliders[0]
+        low, high, step, now = (kernel.models[slider][key] for key in ("min", "max", "step", "value"))
+        notches = (round(low + step * notch, 9) for notch in range(round((high - low) / step) + 1))
+        await kernel.set(slider, value=self._random.choice([value for value in notches if value != now]))
+        if not any(kernel.models[model]["_model_module"] == "bqplot" for model in kernel.updated):
+            raise LessonError("A slider moved, and no plot changed.")
+        return kernel.milliseconds
+
+    async def _answer(self, question: Single, box: str) -> None:
+        kernel = self._kernel
+        button = next(kernel.inside(box, "vw-primary"))
+        # A question that is finished takes one press to start again, and a prediction takes two.
+        for _ in range(3):
+            radio = next(kernel.inside(box, "RadioButtonsModel"))
+            if not kernel.models[radio]["disabled"]:
+                break
+            await kernel.click(button)
+        option = self._random.choice(list(question.options))
+        await kernel.set(radio, index=kernel.models[radio]["_options_labels"].index(question.options[option]))
+        await kernel.click(button)
+        self.given.append((question.id, [option]))
+        self.answer_times.append(kernel.milliseconds)
+
+    async def _reaches(self, path: str) -> bool:
+        try:
+            async with self.browser.get(path):
+                return True
+        except aiohttp.ClientError:
+            await asyncio.sleep(0.5)
+            return False
+
+    def _xsrf(self, path: str) -> str:
+        return self.browser.cookie_jar.filter_cookies(URL(self._hub.origin + path))["_xsrf"].value
