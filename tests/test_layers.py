@@ -13,7 +13,7 @@ import vpc_widgets
 PACKAGE = Path(vpc_widgets.__file__).parent
 # From the bottom up. A part may import its own layer and those before it.
 LAYERS = [
-    {"arguments", "limits", "text"},
+    {"arguments", "limits", "text", "typed"},
     {"models"},
     {"check"},
     {"tables"},
@@ -21,7 +21,7 @@ LAYERS = [
     {"analysis"},
     {"widgets"},
     {"course"},
-    {"progress"},
+    {"saved"},
     {"quiz"},
     {"results"},
     {"cli", "commands", "__main__"},

@@ -8,6 +8,7 @@ from .models.pk import oral as oral
 from .models.population import Model as Model
 from .quiz.ask import ask as ask
 from .quiz.begin import begin as begin
+from .quiz.progress import progress as progress
 from .tables.examples import example as example
 from .tables.reading import read_table as read_table
 from .tables.simulate import simulate as simulate

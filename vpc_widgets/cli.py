@@ -7,6 +7,8 @@ from pathlib import Path
 
 from .commands.check import add_check
 from .commands.export import add_export
+from .commands.key import add_key
+from .commands.results import add_results
 from .course.folder import DEFAULT_FOLDER, update_course
 
 
@@ -38,6 +40,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser.set_defaults(run=_open_course)
     commands = parser.add_subparsers(title="other commands", metavar="COMMAND")
     add_check(commands)
+    add_results(commands)
+    add_key(commands)
     add_export(commands)
     return parser
 

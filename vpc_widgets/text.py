@@ -47,5 +47,10 @@ def listed(items: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def inert(cell: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which keeps it text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
 def capitalised(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]

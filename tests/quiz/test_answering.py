@@ -1,7 +1,8 @@
 import pytest
 
 import vpc_widgets as vw
-from vpc_widgets.quiz import bank, formulas
+from vpc_widgets.quiz import bank
+from vpc_widgets.typed import read_number
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def answer(view, value):
 
 @pytest.mark.parametrize("typed", ["4", "4.0", "4,0", "4 mg/L", " 4,00mg/l ", "+4.", "4e0", "4 mg / L"])
 def test_a_number_is_read_as_people_type_it(typed):
-    assert formulas.read_number(typed, "mg/L") == 4
+    assert read_number(typed, "mg/L") == 4
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,7 @@ def test_a_number_is_read_as_people_type_it(typed):
 )
 def test_what_is_not_one_number_is_explained(typed, message):
     with pytest.raises(ValueError, match=message):
-        formulas.read_number(typed, "mg/L")
+        read_number(typed, "mg/L")
 
 
 def test_what_a_learner_types_stays_text_and_is_no_try(ask):
@@ -128,4 +129,4 @@ def test_an_unknown_id_names_the_closest():
 def test_a_faulty_file_is_named(tmp_path, fields, message):
     (tmp_path / "mine.toml").write_text(f'[q]\nprompt = "?"\nexplanation = "."\n{fields}')
     with pytest.raises(ValueError, match=f"mine.toml, question 'q': .*{message}"):
-        bank.read_questions(tmp_path / "mine.toml")
+        bank.own_questions(tmp_path / "mine.toml")

@@ -12,6 +12,7 @@ import pytest
 import vpc_widgets as vw
 from vpc_widgets.quiz import bank, formulas
 from vpc_widgets.quiz.question import Multiple, Number, PickBin, Sort
+from vpc_widgets.quiz.question_file import read_questions
 
 QUESTIONS = bank.all_questions()
 
@@ -28,7 +29,7 @@ def test_each_question_is_asked_once_and_ids_are_unique():
             source = "".join(cell["source"])
             asked += re.findall(r'"([\w-]+)"', source) if source.startswith("vw.ask(") else []
     assert sorted(asked) == sorted(
-        id for path in bank.FOLDER.glob("*.toml") for id in bank.read_questions(path)
+        id for path in bank.FOLDER.glob("*.toml") for id in read_questions(path)
     )
     assert len(set(asked)) == len(asked)
 

@@ -6,18 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from vpc_widgets import text
+
 PICTURES = ("png", "svg", "pdf")
 
 
 def csv_text(table: pd.DataFrame) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe, which keeps it text."""
-
-    def inert(cell: object) -> object:
-        return (
-            f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-        )
-
-    labels = {name: table[name].map(inert) for name in ("stratum", "category") if name in table}
+    labels = {name: table[name].map(text.inert) for name in ("stratum", "category") if name in table}
     return table.assign(**labels).to_csv(index=False, lineterminator="\n")
 
 

@@ -1,27 +1,30 @@
 """Puts questions in a notebook."""
 
-import random
 import re
+from os import PathLike
 
-from vpc_widgets.progress import store
 from vpc_widgets.quiz import bank
 from vpc_widgets.quiz.attempt import Attempt
 from vpc_widgets.quiz.question import Question
+from vpc_widgets.saved import store
 from vpc_widgets.widgets.parts.output import Bundle, Output, View
 
 
-def ask(*ids: str) -> "Questions":
-    """The questions with these ids, one below another."""
-    if not ids:
+def ask(*ids: str, file: str | PathLike[str] | None = None) -> "Questions":
+    """The questions with these ids, one below another.
+
+    With `file` they come from that question file, and without ids all of its questions are asked.
+    """
+    own = None if file is None else bank.own_questions(file)
+    if not (ids := ids or tuple(own or ())):
         raise ValueError("ask() was given no id. Give one or more, such as ask('band-holds').")
-    return Questions([bank.find(id) for id in ids])
+    return Questions([bank.find(id, own) for id in ids])
 
 
 class Questions(Output):
     def __init__(self, questions: list[Question]) -> None:
         self.attempts = [Attempt(question, store.current()) for question in questions]
-        # A stored notebook must not change from run to run, so it shows one fixed try.
-        self._examples = [question.posed(random.Random(question.id)) for question in questions]
+        self._examples = [question.example() for question in questions]
 
     def summary(self) -> str:
         return "\n".join(question.prompt for question in self._examples)

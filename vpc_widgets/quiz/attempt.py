@@ -5,9 +5,9 @@ import secrets
 from contextlib import suppress
 from typing import Any
 
-from vpc_widgets.progress.format import Action
-from vpc_widgets.progress.store import Store
 from vpc_widgets.quiz.question import Number, Question, Verdict
+from vpc_widgets.saved.format import Action
+from vpc_widgets.saved.store import Store
 
 REDRAWS = 20
 
@@ -43,7 +43,7 @@ class Attempt:
         # Merely opening a lesson on a new machine must not hide the work that is uploaded afterwards.
         last = next((event for event in reversed(events) if event.action != "pose"), events[0])
         self._start(self._original.as_posed(last.numbers, last.order) or self.question, last.round)
-        self.tries = sum(event.action in ("answer", "predict") for event in events)
+        self.tries = sum(event.is_answer for event in events)
         for event in events:
             if event.round != last.round or event.numbers != self.question.drawn:
                 continue

@@ -1,37 +1,51 @@
-"""Reads question files."""
+"""Finds questions: the course's, and those in a teacher's own file."""
 
 import difflib
-import random
-import tomllib
+from collections.abc import Mapping
 from functools import cache
+from os import PathLike
 from pathlib import Path
 
-from vpc_widgets import arguments
-from vpc_widgets.quiz.question import KINDS, Question
+from vpc_widgets.quiz.question import Question
+from vpc_widgets.quiz.question_file import read_questions, rehearse
 
 FOLDER = Path(__file__).parent / "questions"
+# In saved progress a teacher's question is FILE/ID, so that it can never be taken for one of the course's.
+OWN = "/"
 
 
-def read_questions(path: Path) -> dict[str, Question]:
-    questions = {}
-    for id, fields in tomllib.loads(path.read_text(encoding="utf-8-sig")).items():
-        try:
-            kind = KINDS[arguments.one_of("kind", fields.pop("kind", None), KINDS)]
-            questions[id] = kind(id=id, **fields)
-            questions[id].posed(random.Random(0))  # finds a faulty formula before a learner does
-        except (AttributeError, LookupError, TypeError, ValueError) as fault:
-            raise ValueError(f"{path.name}, question {id!r}: {fault}") from None
-    return questions
+@cache
+def lessons() -> dict[str, dict[str, Question]]:
+    """By the stem of the lesson's notebook, in the order of the course."""
+    return {path.stem: read_questions(path) for path in sorted(FOLDER.glob("*.toml"))}
 
 
 @cache
 def all_questions() -> dict[str, Question]:
-    return {id: q for path in sorted(FOLDER.glob("*.toml")) for id, q in read_questions(path).items()}
+    return {id: question for questions in lessons().values() for id, question in questions.items()}
 
 
-def find(id: str) -> Question:
-    questions = all_questions()
+def own_questions(file: str | PathLike[str]) -> dict[str, Question]:
+    """Read afresh each time, as a teacher edits the file and runs the cell again."""
+    path = Path(file).expanduser()
+    questions = read_questions(path, prefix=path.stem + OWN)
+    for id, question in questions.items():
+        try:
+            rehearse(question)
+        except ValueError as fault:
+            raise ValueError(f"{path.name}, question {id!r}: {fault}") from None
+    return questions
+
+
+def is_exercise(id: str) -> bool:
+    """Whether a saved id is in no question file, as those of widgets that mark answers themselves."""
+    return OWN not in id and id not in all_questions()
+
+
+def find(id: str, among: Mapping[str, Question] | None = None) -> Question:
+    questions = among or all_questions()
     if id not in questions:
         close = difflib.get_close_matches(str(id), questions, n=1, cutoff=0)
-        raise ValueError(f"id={id!r} names no question. The closest is {close[0]!r}.")
+        own = "" if among else ' For a question of your own, add file="mine.toml".'
+        raise ValueError(f"id={id!r} names no question. The closest is {close[0]!r}.{own}")
     return questions[id]

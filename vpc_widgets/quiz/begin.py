@@ -1,6 +1,6 @@
 """The first output of every lesson."""
 
-from vpc_widgets.progress import store
+from vpc_widgets.saved import store
 from vpc_widgets.widgets.parts import marks
 from vpc_widgets.widgets.parts.kit import Kit
 from vpc_widgets.widgets.parts.output import Output, View

@@ -8,6 +8,7 @@ from typing import Any, Self
 from vpc_widgets import text
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.quiz import formulas
+from vpc_widgets.typed import read_number
 from vpc_widgets.widgets.parts import summaries
 
 LONGEST_WRITTEN = 10_000
@@ -34,6 +35,10 @@ class Question:
     def posed(self, rng: random.Random) -> Self:
         """One try: its options shuffled, or its numbers drawn."""
         return self
+
+    def example(self) -> Self:
+        """One fixed try, for what must not change from run to run."""
+        return self.posed(random.Random(self.id))
 
     def as_posed(self, numbers: Mapping[str, float], order: Sequence[str]) -> Self | None:
         """A saved try, unless the question has since changed too much for that."""
@@ -86,6 +91,8 @@ class Multiple(Question):
         if not self.right or self.right.keys() & self.wrong.keys():
             raise ValueError("it needs a right option, and an id of its own for each option.")
         _need_lists("wrong", self.wrong, "text", "feedback")
+        if len(set(self.options.values())) < len(self.options):
+            raise ValueError("two options have the same text. Reword one.")
 
     @property
     def options(self) -> Mapping[str, str]:
@@ -144,7 +151,17 @@ class PickBin(Single):
 
     @property
     def comparison(self) -> Comparison:
-        return summaries.from_table(**{**self.plot, "quantiles": tuple(self.plot["quantiles"])})
+        try:
+            comparison = summaries.from_table(**{**self.plot, "quantiles": tuple(self.plot["quantiles"])})
+            tables = (comparison.observed, comparison.sim_lower, comparison.sim_upper)
+            if {table.shape for table in tables} != {(len(comparison.bins), len(self.plot["quantiles"]))}:
+                raise ValueError
+        except (LookupError, TypeError, ValueError):
+            raise ValueError(
+                "plot needs edges and quantiles; and observed, lower and upper, each with a row for every "
+                "bin and a number for every quantile."
+            ) from None
+        return comparison
 
     @property
     def _bin_numbers(self) -> list[str]:
@@ -204,6 +221,10 @@ class Number(Question):
 
     def __post_init__(self) -> None:
         _need_lists("wrong", self.wrong, "formula", "feedback")
+        if not all(self.given.values()) or "answer" in self.given:
+            raise ValueError("each name in given needs at least one value, and none may be called answer.")
+        if not 0 <= self.tolerance < 1:
+            raise ValueError("tolerance is a share of the answer. Give one from 0 to 1, such as 0.02 for 2%.")
 
     def posed(self, rng: random.Random) -> Self:
         return self.with_numbers({name: rng.choice(values) for name, values in self.given.items()})
@@ -236,7 +257,7 @@ class Number(Question):
     def mark(self, answer: str) -> Verdict:
         if not answer.strip():
             raise ValueError("Type a number first.")
-        typed = formulas.read_number(answer, self.unit)
+        typed = read_number(answer, self.unit)
 
         def matches(formula: str) -> bool:
             value = formulas.evaluate(formula, self.numbers)
@@ -251,7 +272,7 @@ class Number(Question):
 def _need_lists(name: str, entries: Mapping[str, Sequence[str]], *parts: str) -> None:
     for key, entry in entries.items():
         if (
-            isinstance(entry, str)
+            not isinstance(entry, list | tuple)
             or len(entry) != len(parts)
             or not all(isinstance(p, str) and p for p in entry)
         ):

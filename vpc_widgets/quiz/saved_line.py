@@ -7,9 +7,9 @@ from html import escape
 from importlib.resources import files
 from typing import Any, ClassVar
 
-from vpc_widgets.progress import format
-from vpc_widgets.progress.standing import standings
-from vpc_widgets.progress.store import Store
+from vpc_widgets.saved import format
+from vpc_widgets.saved.standing import standings
+from vpc_widgets.saved.store import Store
 from vpc_widgets.widgets.parts.kit import Kit, download_link, style_sheet
 
 
@@ -28,7 +28,7 @@ class SavedLine:
         self._store, self._kit = store, Kit()
         self._holders: list[Any] = []
         self.root = self._kit.html("vw-saved", line_html(store))
-        store.listeners.append(self._refresh)
+        store.listeners.add(self._refresh)
 
     @classmethod
     def held_by(cls, box: Any, store: Store) -> "SavedLine":
@@ -48,7 +48,7 @@ class SavedLine:
             self._store.listeners.remove(self._refresh)
             self._kit.close()
 
-    def _refresh(self) -> None:
+    def _refresh(self, _: set[str]) -> None:
         self.root.value = line_html(self._store)
 
 
@@ -56,7 +56,10 @@ def line_html(store: Store) -> str:
     progress = store.progress
     name = "-".join(["vpc-progress", *re.findall(r"\w+", progress.name[:40])])
     link = download_link(f"{name}.json", format.encode(progress), "Download progress")
-    warnings = [f"{why} It was left as it is, and new answers go into another file." for why in store.refused]
+    warnings = [
+        f"{why} New answers go into another file. Move this one away to end this warning."
+        for why in store.refused
+    ]
     answered = f"{len(standings(progress))} answered"
     if store.cannot_save:
         state = f"{answered}, <b>not saved</b>."

@@ -1,7 +1,6 @@
 """A question on screen. The solution reaches the browser only after the learner has tried."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from html import escape
 
 from vpc_widgets import widgets
@@ -41,11 +40,10 @@ class QuestionView:
         self._actions.children = [self.main, self.help, self.saved.root]
         self.root = kit.box("vw-question")
         self._refresh()
-        attempt.store.upload_listeners.append(self._resume)
+        attempt.store.listeners.add(self._resume)
 
     def close(self) -> None:
-        with suppress(ValueError):
-            self.attempt.store.upload_listeners.remove(self._resume)
+        self.attempt.store.listeners.discard(self._resume)
         self.saved.release(self._actions)
         self.input.close()
         if self.demonstration:
@@ -57,8 +55,8 @@ class QuestionView:
             fresh.answer = self.attempt.given_answer
         return fresh
 
-    def _resume(self, changed: set[str]) -> None:
-        if self.attempt.question.id in changed:
+    def _resume(self, from_elsewhere: set[str]) -> None:
+        if self.attempt.question.id in from_elsewhere:
             self.attempt.resume()
             used, self.input = self.input, self._new_input()
             self._refresh()

@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -18,10 +19,11 @@ from msgspec.structs import replace
 from vpc_widgets.course.files import write_whole
 from vpc_widgets.course.folder import PROGRESS_VARIABLE, STATE
 from vpc_widgets.course.lessons import FIRST_LESSON
-from vpc_widgets.progress import format
-from vpc_widgets.progress.format import Action, Event, Progress
+from vpc_widgets.saved import format
+from vpc_widgets.saved.format import Action, Event, Progress
 
 LOCK_SECONDS = 3
+WATCH_SECONDS = 1
 
 
 class Store:
@@ -32,8 +34,8 @@ class Store:
         self.progress = format.EMPTY
         self.cannot_save = ""  # why the last change is not on disk
         self.refused: list[str] = []  # why files on disk were passed over
-        self.listeners: list[Callable[[], None]] = []
-        self.upload_listeners: list[Callable[[set[str]], None]] = []  # told which questions changed
+        # Called after each sync, with the questions that an upload or another lesson has changed.
+        self.listeners: set[Callable[[set[str]], None]] = set()
         self._changing = threading.RLock()  # widgets' callbacks may run beside a cell
 
     def events(self, question: str) -> list[Event]:
@@ -43,17 +45,17 @@ class Store:
         # The file is UTF-8, which has no place for half an emoji.
         written = json.dumps(answer, ensure_ascii=False, default=str).encode(errors="replace")
         answer = json.loads(written, parse_constant=str)
-        time = self._after(self.progress.events[-1].time if self.progress.events else None)
+        now = self._after(self.progress.events[-1].time if self.progress.events else None)
         event = Event(
-            time=time, question=question, action=action, answer=answer, id=secrets.token_hex(8), **details
+            time=now, question=question, action=action, answer=answer, id=secrets.token_hex(8), **details
         )
-        self.sync(replace(format.EMPTY, events=(event,)))
+        self.sync(replace(format.EMPTY, events=(event,)), own=event.id)
 
     def record_mark(self, question: str, answer: Any, right: bool) -> None:
         self.record(question, "answer", answer, right=bool(right))
 
     def rename(self, name: str) -> None:
-        name = " ".join(name.encode(errors="replace").decode().split())
+        name = name.encode(errors="replace").decode()
         if len(name) > format.LONGEST_NAME:
             raise ValueError(f"That name is over {format.LONGEST_NAME} characters. Give a shorter one.")
         self.sync(replace(format.EMPTY, name=name, named=self._after(self.progress.named)))
@@ -73,20 +75,30 @@ class Store:
             raise ValueError(f"{name} would take your progress over {format.MOST_MB} MB. Use a new folder.")
         known = {event.id for event in mine.events}
         self.sync(theirs)
-        new = [event for event in theirs.events if event.id not in known]
-        for listener in list(self.upload_listeners):
-            listener({event.question for event in new})
-        return new
+        return [event for event in theirs.events if event.id not in known]
 
-    def sync(self, change: Progress = format.EMPTY) -> None:
+    def sync(self, change: Progress = format.EMPTY, own: str = "") -> None:
         """Takes in `change` and what other lessons have saved, and saves the whole."""
         with self._changing:
+            known = {own, *(event.id for event in self.progress.events)}
             self.progress = self.progress.merged(change)
             if self.course:
                 self.cannot_save = self._save(self.course / STATE)
             self._identify()
-        for listener in list(self.listeners):
-            listener()
+            from_elsewhere = {event.question for event in self.progress.events if event.id not in known}
+            for listener in list(self.listeners):
+                listener(from_elsewhere)
+
+    def watch(self, folder: Path) -> None:
+        """Follows the other lessons for ever, or a download from this one would lack their answers."""
+        seen = None
+        while True:
+            time.sleep(WATCH_SECONDS)
+            with suppress(OSError):
+                stamps = {path: path.stat().st_mtime_ns for path in folder.glob("progress*.json")}
+                if self.listeners and stamps != seen:
+                    seen = stamps
+                    self.sync()
 
     def _save(self, folder: Path) -> str:
         """Returns why that failed, if it did."""
@@ -142,4 +154,9 @@ def course_folder(start: Path) -> Path:
 @cache
 def current() -> Store:
     """This kernel's store. A kernel starts in its notebook's folder."""
-    return Store(None if os.environ.get(PROGRESS_VARIABLE) == "off" else course_folder(Path.cwd()))
+    if os.environ.get(PROGRESS_VARIABLE) == "off":
+        return Store(None)
+    course = course_folder(Path.cwd())
+    store = Store(course)
+    threading.Thread(target=store.watch, args=[course / STATE], daemon=True).start()
+    return store

@@ -30,6 +30,10 @@ class Event(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fa
     round: str = ""
     id: Id
 
+    @property
+    def is_answer(self) -> bool:
+        return self.action in ("answer", "predict")
+
 
 class Progress(msgspec.Struct, frozen=True, kw_only=True):
     name: Annotated[str, msgspec.Meta(max_length=LONGEST_NAME)] = ""
@@ -68,7 +72,7 @@ def encode(progress: Progress) -> bytes:
 
 def decode(content: bytes, name: str) -> Progress:
     """Raises a ValueError that names the file, its fault and the remedy."""
-    remedy = "Use a file from “Download progress”, unedited."
+    remedy = "Use an unedited copy from “Download progress”."
     if len(content) > MOST_BYTES:
         raise ValueError(f"{name} is over {MOST_MB} MB, the limit for a progress file. {remedy}")
     try:

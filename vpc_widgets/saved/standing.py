@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vpc_widgets.progress.format import Event, Progress
+from vpc_widgets.saved.format import Event, Progress
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,11 @@ class Standing:
     def scored(self) -> bool:
         """A prediction is made before the teaching, and a written answer has no verdict."""
         return self.answers[-1].action == "answer" and self.answers[-1].right is not None
+
+    @property
+    def written(self) -> str | None:
+        """The latest answer, if this is a question that has no verdict."""
+        return str(self.answers[-1].answer) if self.answers[-1].right is None else None
 
     @property
     def first_right(self) -> bool:
@@ -33,6 +38,6 @@ def standings(progress: Progress) -> dict[str, Standing]:
     """For each question that has an answer."""
     answers: dict[str, list[Event]] = {}
     for event in progress.events:
-        if event.action in ("answer", "predict"):
+        if event.is_answer:
             answers.setdefault(event.question, []).append(event)
     return {question: Standing(events) for question, events in answers.items()}

@@ -1,0 +1,48 @@
+"""A learner on Binder: answer, lose the server, download, and go on elsewhere."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.harness import Tab, course_server
+from vpc_widgets.saved.store import Store
+
+START = "import vpc_widgets as vw"
+
+
+def test_progress_outlives_its_server(browser, tab, tmp_path):
+    with course_server(tmp_path / "monday") as server:
+        monday = Tab(browser, server)
+        monday.open_cells(START, 'vw.ask("combined-sd")')
+        monday.run_all()
+        prompt = monday.questions.locator(".vw-prompt").inner_text()
+        monday.questions.get_by_role("textbox").fill("0,25")
+        monday.questions.get_by_role("button", name="Check").click()
+        expect(monday.questions).to_contain_text("1 answered in the course, all saved", timeout=30_000)
+    with monday.page.expect_download() as download:
+        # JupyterLab may by now have put its "connection error" dialog in the way.
+        dialog = monday.page.locator(".jp-Dialog .jp-mod-accept").last
+        monday.page.add_locator_handler(dialog, lambda: monday.page.keyboard.press("Escape"))
+        monday.questions.get_by_role("link", name="Download progress").click()
+    download.value.save_as(file := tmp_path / download.value.suggested_filename)
+    monday.page.close()
+    assert json.loads(file.read_bytes())["events"][-1]["answer"] == "0,25"
+
+    tab.open_cells(START, 'vw.ask("combined-sd")', "vw.progress()")
+    tab.run_all()
+    question, overview = tab.questions.first, tab.questions.last
+    with tab.page.expect_file_chooser() as chooser:
+        overview.get_by_role("button", name="Upload progress").click()
+    chooser.value.set_files(file)
+    expect(overview).to_contain_text("1 new answer", timeout=30_000)
+    expect(question.get_by_role("textbox")).to_have_value("0,25")
+    assert question.locator(".vw-prompt").inner_text() == prompt
+
+    # Another lesson's answer reaches this one's download with no action here.
+    Store(tab.server.folder).record_mark("mystery-17", "clearance", True)
+    expect(question).to_contain_text("2 answered", timeout=30_000)
+    assert tab.problems() == []
+    tab.page.evaluate("window.notReloaded = true")
+    overview.get_by_role("link", name="03 · Residual error").first.click()
+    tab.wait_for_notebook("03-residual-error.ipynb")
+    assert tab.page.evaluate("window.notReloaded")

@@ -1,0 +1,111 @@
+"""A lesson comes back as it was left."""
+
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+import vpc_widgets as vw
+from tests.progress.learners import some_answer
+from tests.progress.screen import answer
+from vpc_widgets.quiz import bank
+from vpc_widgets.quiz.question import KINDS
+from vpc_widgets.saved import format, store
+from vpc_widgets.saved.standing import standings
+from vpc_widgets.widgets.parts import marks
+
+FIXTURE = Path(__file__).with_name("version-1.json")
+OF_EACH_KIND = {type(question): id for id, question in bank.all_questions().items() if not question.predict}
+
+
+def on_screen(view):
+    fields = [(field.value, field.disabled) for field in view.input.fields]
+    question = view.attempt.question
+    return question.prompt, list(question.options), fields, view.feedback.value, view.main.description
+
+
+@pytest.mark.parametrize("right", [True, False])
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_comes_back(new_kernel, ask, kind, right):
+    new_kernel()
+    view = ask(OF_EACH_KIND[KINDS[kind]])
+    view.help.click()
+    assert answer(view, some_answer(view.attempt.question, right, random.Random(0)))
+    new_kernel()
+    assert on_screen(ask(view.attempt.question.id)) == on_screen(view)
+
+
+def test_a_prediction_comes_back_locked_and_then_revealed(new_kernel, ask):
+    new_kernel()
+    answer(ask("predict-proportional"), ["same"])
+    new_kernel()
+    view = ask("predict-proportional")
+    assert view.input.answer == ["same"] and view.attempt.committed
+    view.main.click()
+    new_kernel()
+    assert "Not quite" in ask("predict-proportional").feedback.value
+
+
+def test_numbers_that_were_posed_but_not_answered_come_back(new_kernel, ask):
+    prompts = set()
+    for _ in range(4):
+        opened = new_kernel()
+        prompts.add(ask("combined-sd").attempt.question.prompt)
+    assert len(prompts) == 1 and len(opened.progress.events) == 1
+    assert not opened.progress.learner_ids  # so copies of this folder are different learners
+
+
+def test_the_first_version_of_the_format_is_read(new_kernel, ask, tmp_path):
+    (tmp_path / ".vpc-widgets").mkdir()
+    shutil.copy(FIXTURE, tmp_path / ".vpc-widgets/progress.json")
+    opened = new_kernel()
+    view = ask("combined-sd")
+    assert view.attempt.question.drawn == {"a": 1.2, "p": 0.2, "f": 8}
+    assert view.input.answer == "2.00 mg/L" and "Right" in view.feedback.value
+    assert opened.progress.name == "Learner A"
+    assert [id for id, s in standings(opened.progress).items() if s.missed] == ["band-holds"]
+    assert format.decode(format.encode(opened.progress), "") == format.read(FIXTURE, "")
+
+
+def test_rewording_loses_nothing_and_a_changed_question_does_not_fail(new_kernel, ask, tmp_path):
+    def posed(fields):
+        new_kernel()
+        (tmp_path / "mine.toml").write_text(f'[q]\nprompt = "?"\nexplanation = "."\n{fields}')
+        return ask("q", file=tmp_path / "mine.toml")
+
+    answer(posed('kind = "single"\nright.a = "A"\nwrong.b = ["B", "No"]'), ["a"])
+    reworded = posed('kind = "single"\nwrong.c = ["C", "No"]\nwrong.b = ["Bee", "No"]\nright.a = "Ay"')
+    assert reworded.input.answer == ["a"] and "Right" in reworded.feedback.value
+    for changed in ('kind = "single"\nright.x = "X"\nwrong.y = ["Y", "No"]', 'kind = "number"\nanswer = "1"'):
+        view = posed(changed)
+        assert view.attempt.verdict is None
+        assert "mine/q" in standings(view.attempt.store.progress)
+
+
+def test_a_widgets_own_marks_are_saved_once_the_lesson_has_begun(new_kernel, monkeypatch):
+    monkeypatch.setattr(marks, "listeners", set())
+    new_kernel()
+    marks.announce("mystery-1", "too early", True)
+    vw.begin(), vw.begin()
+    marks.announce("mystery-17", {"cause": "clearance \ud83d", "size": float("nan")}, False)
+    reopened = new_kernel()
+    reopened.sync()
+    [event] = reopened.progress.events
+    assert (event.question, event.answer["cause"], event.right) == ("mystery-17", "clearance ?", False)
+
+
+@pytest.mark.parametrize("marker", [".vpc-widgets/lessons.json", "00-start-here.ipynb"])
+def test_a_notebook_in_a_subfolder_finds_the_course(tmp_path, marker):
+    (tmp_path / ".vpc-widgets").mkdir()  # further up, so it must lose
+    course = tmp_path / "course"
+    (course / marker).parent.mkdir(parents=True)
+    (course / marker).touch()
+    assert store.course_folder(course / "extra" / "week 2") == course
+
+
+def test_tests_keep_no_progress(tmp_path, monkeypatch, ask):
+    monkeypatch.chdir(tmp_path)
+    view = ask("band-holds")
+    answer(view, ["medians"])
+    assert "Saving is turned off" in view.saved.root.value and not list(tmp_path.iterdir())

@@ -1,0 +1,69 @@
+"""`vpc-widgets results`: a gradebook and a summary from a class's hand-ins."""
+
+import argparse
+import itertools
+import sys
+from pathlib import Path
+from typing import Any
+
+from vpc_widgets import text
+from vpc_widgets.course.files import write_whole
+
+
+def add_results(commands: Any) -> None:
+    parser = commands.add_parser(
+        "results",
+        help="summarise a class's hand-ins",
+        description="Turn hand-ins into gradebook.csv and summary.html. Earlier ones are never overwritten.",
+    )
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the hand-ins, in any subfolders")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="where to write (default: FOLDER)")
+    parser.add_argument(
+        "--questions",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a question file of your own, for its wording in the summary; may be repeated",
+    )
+    parser.set_defaults(run=_results)
+
+
+def _results(arguments: argparse.Namespace) -> None:
+    from vpc_widgets.quiz import bank
+    from vpc_widgets.results.gradebook import gradebook
+    from vpc_widgets.results.hand_ins import read_class
+    from vpc_widgets.results.scores import Score
+    from vpc_widgets.results.summary import PURPOSE, summary
+
+    own = {q.id: q for file in arguments.questions for q in bank.own_questions(file).values()}
+    folder = arguments.folder.expanduser()
+    learners, notes = read_class(folder)
+    for note in notes:
+        print(note, file=sys.stderr)
+    if not learners:
+        raise ValueError(f"{folder} holds no hand-in. Put the files from “Download progress” in it.")
+    contents = gradebook(learners), summary(learners, bank.all_questions() | own, notes)
+    out = (arguments.out or folder).expanduser()
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        paths = _unused_paths(out)
+        for path, content in zip(paths, contents, strict=True):
+            write_whole(path, content)
+    except OSError as fault:
+        raise OSError(
+            f"Cannot write in {out}: {fault.strerror}. Choose another folder with --out."
+        ) from fault
+    total = Score.of(standing for learner in learners for standing in learner.standings.values())
+    print(
+        f"{text.count(len(learners), 'learner')}, {text.count(total.answered, 'scored answer')}: "
+        f"{total.first_try:,} right at first try, {total.final:,} in the end.\n"
+        f"Gradebook: {paths[0]}\nSummary: {paths[1]}\n{PURPOSE}"
+    )
+
+
+def _unused_paths(folder: Path) -> tuple[Path, Path]:
+    """A teacher may have added marks of their own to the last gradebook."""
+    suffixes = itertools.chain([""], (f"-{n}" for n in itertools.count(2)))
+    pairs = ((folder / f"gradebook{n}.csv", folder / f"summary{n}.html") for n in suffixes)
+    return next(pair for pair in pairs if not any(path.exists() for path in pair))

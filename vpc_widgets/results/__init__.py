@@ -1,0 +1,1 @@
+"""A class's hand-ins as a gradebook and a summary. See docs/results.md."""
