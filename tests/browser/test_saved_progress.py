@@ -21,8 +21,8 @@ def test_progress_outlives_its_server(browser, tab, tmp_path):
         expect(monday.questions).to_contain_text("1 answered in the course, all saved", timeout=30_000)
     with monday.page.expect_download() as download:
         # JupyterLab may by now have put its "connection error" dialog in the way.
-        dialog = monday.page.locator(".jp-Dialog .jp-mod-accept").last
-        monday.page.add_locator_handler(dialog, lambda: monday.page.keyboard.press("Escape"))
+        dialog = monday.page.locator(".jp-Dialog").last
+        monday.page.add_locator_handler(dialog, lambda: dialog.get_by_role("button").last.click())
         monday.questions.get_by_role("link", name="Download progress").click()
     download.value.save_as(file := tmp_path / download.value.suggested_filename)
     monday.page.close()

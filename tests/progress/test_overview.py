@@ -32,11 +32,11 @@ def test_what_comes_next_is_linked(new_kernel, show, ask, tmp_path, monkeypatch)
     (tmp_path / "extra").mkdir()
     monkeypatch.chdir(tmp_path / "extra")
     view = show(vw.progress())
-    assert 'Next:</b> <a href="../00-start-here.ipynb">00 · Start here' in overview(view)
+    assert 'Next:</b> <a target="_self" href="../00-start-here.ipynb">00 · Start here' in overview(view)
     for id in bank.lessons()["00-start-here"]:
         question = ask(id)
         answer(question, some_answer(question.attempt.question, True, random))
-    assert 'Next:</b> <a href="../01-building-a-vpc.ipynb">' in overview(view)
+    assert 'Next:</b> <a target="_self" href="../01-building-a-vpc.ipynb">' in overview(view)
     answer_everything(store, random.Random(0))
     assert "You have answered every question" in overview(view)
 

@@ -4,11 +4,14 @@ import random
 import shutil
 from pathlib import Path
 
+import nbformat
 import pytest
 
 import vpc_widgets as vw
 from tests.progress.learners import some_answer
 from tests.progress.screen import answer
+from vpc_widgets.course.folder import PROGRESS_VARIABLE
+from vpc_widgets.course.refresh import refresh
 from vpc_widgets.quiz import bank
 from vpc_widgets.quiz.question import KINDS
 from vpc_widgets.saved import format, store
@@ -109,3 +112,12 @@ def test_tests_keep_no_progress(tmp_path, monkeypatch, ask):
     view = ask("band-holds")
     answer(view, ["medians"])
     assert "Saving is turned off" in view.saved.root.value and not list(tmp_path.iterdir())
+
+
+def test_the_refresh_keeps_no_progress(tmp_path, monkeypatch):
+    monkeypatch.delenv(PROGRESS_VARIABLE)
+    source = "import vpc_widgets as vw\nvw.begin()\nfrom vpc_widgets.widgets.parts import marks\n"
+    cell = nbformat.v4.new_code_cell(source + "marks.announce('mystery-1', 'a', True)")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "lesson.ipynb")
+    refresh(tmp_path / "lesson.ipynb")
+    assert [path.name for path in tmp_path.iterdir()] == ["lesson.ipynb"]

@@ -70,7 +70,8 @@ def _row(store: Store, lesson: Lesson) -> str:
 
 def _link(store: Store, lesson: Lesson) -> str:
     path = Path(os.path.relpath(store.course or "."), f"{lesson.stem}.ipynb")
-    return f'<a href="{quote(path.as_posix())}">{escape(lesson_title(lesson.stem))}</a>'
+    # Without the target, Voilà would open another tab and leave this kernel running.
+    return f'<a target="_self" href="{quote(path.as_posix())}">{escape(lesson_title(lesson.stem))}</a>'
 
 
 def _beyond_the_lessons(store: Store) -> str:
