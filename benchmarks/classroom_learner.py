@@ -55,7 +55,9 @@ class Learner:
         session = {"path": LESSON, "type": "notebook", "kernel": {"name": "python3"}}
         async with self.browser.post(f"{api}/sessions", json=session) as reply:
             channels = f"{api}/kernels/{(await reply.json())['kernel']['id']}/channels"
-        self._kernel = kernel = Kernel(await self.browser.ws_connect(channels))
+        self._kernel = kernel = Kernel(
+            await self.browser.ws_connect(channels, params={"session_id": self.name})
+        )
         for code in (cell["source"] for cell in cells if cell["cell_type"] == "code"):
             for root in await kernel.run(code):
                 self._sliders += kernel.inside(root, "FloatSliderModel")

@@ -35,7 +35,9 @@ def test_a_lesson_that_was_run_and_saved_reopens_with_pictures(browser, tmp_path
 
 def test_a_link_opens_the_next_lesson_with_its_kernel(tab):
     tab.open(FIRST_LESSON)
+    tab.run_all()
     tab.follow_link(shipped_lessons()[1].name)
+    assert tab.widgets.count() == tab.questions.count() == 0, "those of the tab behind do not count"
     assert tab.problems() == []
 
 

@@ -16,8 +16,19 @@ def add_export(commands: Any) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    # Importing nbconvert takes time that other commands need not wait for.
+    # Importing nbconvert and matplotlib takes time that other commands need not wait for.
     from vpc_widgets.course.static import export_course
 
-    first, *_, whole = export_course(arguments.folder.expanduser())
+    first, *_, whole = export_course(arguments.folder.expanduser(), _question_plots())
     print(f"To read the course, open {first}\nTo print all of it, open {whole}")
+
+
+def _question_plots() -> dict[str, bytes]:
+    """A stored notebook holds a question's words alone."""
+    from vpc_widgets.charts.still import draw, small_png
+    from vpc_widgets.quiz import bank
+    from vpc_widgets.quiz.answer_inputs import bin_chart
+    from vpc_widgets.quiz.question import PickBin
+
+    posed = [question.example() for question in bank.all_questions().values()]
+    return {q.prompt: small_png(draw([bin_chart(q)])) for q in posed if isinstance(q, PickBin)}

@@ -7,7 +7,9 @@ from .outputs import Json
 
 _HEADING = re.compile(r"##? +(.*)")
 # From the space after the sentence before, so that the emphasis around that one stays closed.
-_ABOUT_RUNNING = re.compile(r"(?:^| )[^.|\n]*(?:Run All Cells|Shift\+Enter|Run (?:the|this) cell)[^.|\n]*\.?", re.M)
+_ABOUT_RUNNING = re.compile(
+    r"(?:^| )[^.|\n]*(?:Run All Cells|Shift\+Enter|Run (?:the|this) cell)[^.|\n]*\.?", re.M
+)
 _EMPTIED = re.compile(r"\|\s*\||^\*$")
 
 

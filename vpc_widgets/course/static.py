@@ -1,8 +1,9 @@
 """The course as web pages that need no server, script or network."""
 
+import base64
 import re
-from collections.abc import Callable, Iterator
-from html import escape
+from collections.abc import Callable, Iterator, Mapping
+from html import escape, unescape
 from pathlib import Path
 
 import nbformat
@@ -13,19 +14,24 @@ from .files import write_whole
 from .lessons import shipped_lessons
 from .outputs import PICTURE, SUMMARY, Json
 from .prose import cells_by_kind, without_running
+from .titles import lesson_title
 
 WHOLE_COURSE = "whole-course.html"
 _LINK_TO_LESSON = re.compile(r'href="([\w-]+)\.ipynb[^"]*"')
+_START_OF_QUESTION = re.compile(r"^(?=\*\*)", re.M)
 
 
-def export_course(folder: Path) -> list[Path]:
-    """Writes a page for each lesson, and then one that holds them all. Overwrites nothing."""
-    lessons = {lesson.stem: _lesson_html(lesson) for lesson in shipped_lessons()}
+def export_course(folder: Path, plots: Mapping[str, bytes]) -> list[Path]:
+    """Writes a page for each lesson, and then one that holds them all. Overwrites nothing.
+
+    `plots` has a PNG for each question that is about a plot of its own, by its prompt.
+    """
+    lessons = {lesson.stem: _lesson_html(lesson, plots) for lesson in shipped_lessons()}
     pages = {
-        folder / f"{name}.html": _page(title, _link(body, lambda name: f"{name}.html"))
-        for name, (title, body) in lessons.items()
+        folder / f"{name}.html": _page(lesson_title(name), _link(body, "{}.html".format))
+        for name, body in lessons.items()
     }
-    everything = "".join(body for _, body in lessons.values())
+    everything = "".join(lessons.values())
     pages[folder / WHOLE_COURSE] = _page("The visual predictive check", _link(everything, "#{}".format))
     if taken := [path for path in pages if path.exists()]:
         raise OSError(f"{taken[0]} exists already, so nothing was written. Name another folder.")
@@ -51,33 +57,40 @@ def _link(html: str, address_of: Callable[[str], str]) -> str:
     return _LINK_TO_LESSON.sub(lambda link: f'href="{address_of(link[1])}"', html)
 
 
-def _lesson_html(path: Path) -> tuple[str, str]:
-    """Its title, and its content."""
+def _lesson_html(path: Path, plots: Mapping[str, bytes]) -> str:
     notebook = nbformat.read(path, as_version=4)
-    title = notebook.cells[0].source.partition("\n")[0].lstrip("# ")
-    return title, f'<article id="{path.stem}">\n{"".join(_blocks(notebook))}</article>\n'
+    return f'<article id="{path.stem}">\n{"".join(_blocks(notebook, plots))}</article>\n'
 
 
-def _blocks(notebook: Json) -> Iterator[str]:
+def _blocks(notebook: Json, plots: Mapping[str, bytes]) -> Iterator[str]:
     for cell, in_code in cells_by_kind(notebook):
         if cell["cell_type"] == "markdown":
             yield _markdown(cell["source"])
         elif in_code:  # elsewhere a cell only calls up a widget
             yield f'<pre class="code">{escape(cell["source"])}</pre>\n'
-        yield from map(_output_html, cell.get("outputs", ()))
+        yield from (_output_html(output, plots) for output in cell.get("outputs", ()))
 
 
-def _output_html(output: Json) -> str:
+def _output_html(output: Json, plots: Mapping[str, bytes]) -> str:
     data = output.get("data", {})
     if PICTURE in data:
         about = output["metadata"].get(PICTURE, {})
-        alt = escape(about.get("alt", data[SUMMARY]))
-        width = f' width="{about["width"]}"' if "width" in about else ""
-        return f'<img alt="{alt}"{width} src="data:{PICTURE};base64,{data[PICTURE].strip()}">\n'
+        return _image(base64.b64decode(data[PICTURE]), about.get("alt", data[SUMMARY]))
     if "text/markdown" in data:
-        return f'<div class="questions">{_markdown(data["text/markdown"])}</div>\n'
+        questions = filter(None, _START_OF_QUESTION.split(data["text/markdown"]))
+        return "".join(_question_html(question, plots) for question in questions)
     words = without_running(output.get("text") or data.get(SUMMARY, ""))
     return f"<pre>{escape(words)}</pre>\n" if words.strip() else ""
+
+
+def _question_html(markdown: str, plots: Mapping[str, bytes]) -> str:
+    own = (png for prompt, png in plots.items() if prompt in unescape(markdown))
+    pictures = "".join(_image(png, "The VPC that this question asks about.") for png in own)
+    return f'<div class="question">{_markdown(markdown)}{pictures}</div>\n'
+
+
+def _image(png: bytes, alt: str) -> str:
+    return f'<img alt="{escape(alt)}" src="data:{PICTURE};base64,{base64.b64encode(png).decode()}">\n'
 
 
 def _markdown(source: str) -> str:

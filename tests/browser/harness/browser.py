@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import BrowserContext, sync_playwright
+from playwright.sync_api import BrowserContext, expect, sync_playwright
 
 # Playwright's own routing could block requests too, but it turns off the cache and slows every page.
 _FLAGS = ["--disable-gpu", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
@@ -21,5 +21,6 @@ def chromium() -> Iterator[BrowserContext]:
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=_FLAGS)
         context = browser.new_context(viewport=_LAPTOP)
         context.set_default_timeout(60_000)
+        expect.set_options(timeout=60_000)
         yield context
         browser.close()

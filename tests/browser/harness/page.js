@@ -10,8 +10,15 @@ window.harness = (() => {
   const unanswered = new Set();
   const kernelErrors = [];
 
+  // JupyterLab has several ways to hide a notebook in a background tab, so the one in front is marked.
+  function markFront() {
+    all(".jp-NotebookPanel", document).forEach(node => node.toggleAttribute("data-in-front", node === panel()?.node));
+  }
+
   // Follows each request to its end. An exception in a widget's callback shows in no cell, only here.
   function listen() {
+    markFront();
+    jupyterapp.shell.currentChanged.connect(markFront);
     kernel().anyMessage.connect((_, {msg, direction}) => {
       const type = msg.header.msg_type;
       if (direction === "send") {

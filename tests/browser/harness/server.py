@@ -33,7 +33,7 @@ def free_port() -> int:
 
 
 @contextmanager
-def course_server(folder: Path) -> Iterator[Server]:
+def course_server(folder: Path, *options: str) -> Iterator[Server]:
     """Serve the course from `folder`, which gets a copy of the lessons."""
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
@@ -44,7 +44,7 @@ def course_server(folder: Path) -> Iterator[Server]:
         env.pop("VPC_WIDGETS_PROGRESS", None)  # progress goes to `folder`, which is a throwaway too
         command = [sys.executable, "-m", "vpc_widgets", f"--dir={folder}", f"--port={free_port()}"]
         process = subprocess.Popen(
-            [*command, "--no-browser"],
+            [*command, "--no-browser", *options],
             env=env,
             cwd=home,
             text=True,

@@ -12,7 +12,7 @@ from playwright.sync_api import BrowserContext, Locator
 
 from .server import Server
 
-_CURRENT = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+_CURRENT = ".jp-NotebookPanel[data-in-front]"  # page.js marks it
 
 
 class Tab:
