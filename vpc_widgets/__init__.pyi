@@ -12,3 +12,4 @@ from .quiz.progress import progress as progress
 from .tables.examples import example as example
 from .tables.reading import read_table as read_table
 from .tables.simulate import simulate as simulate
+from .widgets.parts.study import example_model as example_model

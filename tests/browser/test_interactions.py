@@ -121,3 +121,24 @@ def test_run_all_leaves_the_first_plot_on_screen(tab):
     tab.open("00-start-here.ipynb")
     tab.command("notebook:run-all-cells")
     expect(tab.widgets.first.locator(".bqplot.figure")).to_be_in_viewport(ratio=0.9)
+
+
+def test_an_edge_dragged_across_another_and_off_the_axis_leaves_a_plot(run_cells):
+    tab = run_cells(IMPORT + "vw.widgets.MoveTheEdges()")
+    widget = tab.widgets.first
+    drag(tab, widget.locator(".dot.element").nth(-3), 800, 0)
+    expect(widget.locator(".widget-readout").nth(1)).to_have_text("24.0")
+    expect(widget).to_contain_text("Left out as empty: 1 bin")
+    assert tab.problems() == []
+
+
+def test_a_mystery_case_is_answered_and_marked(run_cells):
+    tab = run_cells(IMPORT + "vw.widgets.Mystery()")
+    widget = tab.widgets.first
+    widget.get_by_label("What do you see?").select_option(label="The late medians lie high")
+    widget.get_by_label("What could explain it?").select_option(label="A slow second phase is missing")
+    widget.get_by_role("button", name="Mark my answer").click()
+    expect(widget).to_contain_text("✓ Your cause is possible")
+    widget.get_by_role("button", name="Next case").click()
+    expect(widget.get_by_label("Case number")).to_have_value("2")
+    expect(widget).not_to_contain_text("The truth")

@@ -28,9 +28,7 @@ def test_each_question_is_asked_once_and_ids_are_unique():
         for cell in json.loads(path.read_text("utf-8"))["cells"]:
             source = "".join(cell["source"])
             asked += re.findall(r'"([\w-]+)"', source) if source.startswith("vw.ask(") else []
-    assert sorted(asked) == sorted(
-        id for path in bank.FOLDER.glob("*.toml") for id in read_questions(path)
-    )
+    assert sorted(asked) == sorted(id for path in bank.FOLDER.glob("*.toml") for id in read_questions(path))
     assert len(set(asked)) == len(asked)
 
 
@@ -55,9 +53,10 @@ def test_each_wrong_option_has_its_own_feedback(question):
 
 
 @of_kind(PickBin)
-def test_the_right_bin_has_a_crossing(question):
-    [right] = question.right
-    assert question.comparison.departure[int(right) - 1].any()
+def test_the_right_bin_has_a_crossing_or_the_widest_band(question):
+    [right], shown = question.right, question.comparison
+    widest = (shown.sim_upper - shown.sim_lower).max(axis=1).argmax()
+    assert int(right) - 1 == widest if "information" in question.id else shown.departure[int(right) - 1].any()
 
 
 @of_kind(object)

@@ -80,5 +80,11 @@ def test_a_design_that_cannot_be_simulated_is_refused(columns, message):
 
 def test_a_covariate_that_changes_within_a_subject_is_not_offered():
     model = vw.Model(vw.iv_bolus, {"CL": lambda covariates: covariates["WT"], "V": 1})
-    with pytest.raises(ValueError, match=r"needs the covariate 'WT'.*one value for each subject"):
+    with pytest.raises(ValueError, match=r"needs the covariate 'WT'.*not change within a subject"):
         vw.simulate(model, pd.DataFrame({"ID": 1, "TIME": [0, 1], "AMT": [1, 0], "WT": [3, 4]}))
+
+
+def test_a_function_that_cannot_take_arrays_is_explained():
+    model = vw.Model(vw.iv_bolus, {"CL": lambda covariates: 3 if covariates["WGT"] > 1 else 2, "V": 1})
+    with pytest.raises(ValueError, match="use NumPy"):
+        vw.simulate(model, vw.example("phenobarbital"))

@@ -1,6 +1,6 @@
 """The register of what each preset is said to show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,26 +11,27 @@ SEEDS = range(1, 201)
 @dataclass(frozen=True)
 class Claim:
     widget: type
-    preset: str | None  # None is the opening state
+    preset: str | dict | None  # a preset's name, a state, or None for the opening state
     measure: Callable
     mean: tuple[float, float] | None  # the limits of a rate or average; None asks for 90% of the seeds
+    seeds: Sequence[int]
 
     @property
     def name(self):
         return f"{self.widget.__name__}-{self.preset or 'opening'}-{self.measure.__name__}"
 
     def average(self):
-        state = self.widget.presets[self.preset] if self.preset else {}
-        studies = [{"seed": seed} for seed in SEEDS] if "seed" in self.widget.controls() else [{}]
+        state = self.widget.presets[self.preset] if isinstance(self.preset, str) else self.preset or {}
+        studies = [{"seed": seed} for seed in self.seeds] if "seed" in self.widget.controls() else [{}]
         return np.mean([self.measure(self.widget(**{**state, **study})) for study in studies])
 
 
 CLAIMS: list[Claim] = []
 
 
-def claim(widget, *presets, mean=None):
+def claim(widget, *presets, mean=None, seeds=SEEDS):
     def register(measure):
-        CLAIMS.extend(Claim(widget, preset, measure, mean) for preset in presets or [None])
+        CLAIMS.extend(Claim(widget, preset, measure, mean, seeds) for preset in presets or [None])
         return measure
 
     return register

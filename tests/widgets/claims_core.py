@@ -8,13 +8,10 @@ from vpc_widgets import widgets as w
 from vpc_widgets.models.simulation import simulate_values
 from vpc_widgets.widgets import band_width, check_first, other_residuals, stand_in
 from vpc_widgets.widgets.parts import sentences, study
+from vpc_widgets.widgets.parts.sentences import width
 
 LOW, MEDIAN, HIGH = 0, 1, 2
 LAST = -1
-
-
-def width(comparison, bin, summary):
-    return (comparison.sim_upper - comparison.sim_lower)[bin, summary]
 
 
 def share_outside(comparison):

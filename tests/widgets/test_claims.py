@@ -19,4 +19,4 @@ def test_the_claim_holds_over_200_studies(claim):
 @pytest.mark.parametrize("widget", WIDGETS)
 def test_every_preset_has_a_claim(widget):
     assert widget.presets
-    assert set(widget.presets) <= {claim.preset for claim in CLAIMS if claim.widget is widget}
+    assert set(widget.presets) <= {str(claim.preset) for claim in CLAIMS if claim.widget is widget}

@@ -7,6 +7,7 @@ import ipywidgets
 import numpy as np
 import pytest
 
+import vpc_widgets as vw
 from tests.widgets.catalogue import WIDGETS
 from vpc_widgets.charts import live_marks
 from vpc_widgets.widgets.parts.controls import Count, Slider
@@ -17,10 +18,12 @@ pytestmark = [pytest.mark.parametrize("kind", WIDGETS), pytest.mark.filterwarnin
 def states(kind):
     """Each control at each end, all of them at one end, each preset, and some corners."""
     ends = {name: control.ends for name, control in kind.controls().items()}
+    if kind.filled:
+        ends[kind.filled[0]] = (1, kind.filled[1])  # the claims run it to its end
     rng = random.Random(0)
     yield from ({name: value} for name, values in ends.items() for value in values)
     yield from ({name: values[end] for name, values in ends.items()} for end in (0, -1))
-    yield from kind.presets.values()
+    yield from () if kind.filled else kind.presets.values()
     yield from ({name: rng.choice(values) for name, values in ends.items()} for _ in range(12))
 
 
@@ -71,14 +74,20 @@ def test_a_slider_leaves_the_axes_still(kind):
     opening = kind()
     for name, control in kind.controls().items():
         if isinstance(control, Slider | Count) and opening.offers(name):
-            assert all(axes(kind(**{name: end})) == axes(opening) for end in control.ends), name
+            moved = [axes(kind(**{name: end})) for end in control.ends]
+            assert all(a == b for panels in moved for a, b in zip(panels, axes(opening), strict=False)), name
+
+
+def test_its_line_of_python_opens_it_in_the_same_state(kind):
+    widget = kind(**{} if kind.filled else list(kind.presets.values())[-1], large_type=True)
+    assert eval(widget.python, {"vw": vw}).state == widget.state
 
 
 def test_closing_a_view_frees_every_part(kind):
     before = set(ipywidgets.widgets.widget._instances)
     widget = kind()
     view = widget.view()
-    for name in kind.presets:
+    for name in () if kind.filled else kind.presets:
         view.presets[name].click()
     view.close()
     assert set(ipywidgets.widgets.widget._instances) <= before

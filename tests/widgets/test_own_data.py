@@ -59,7 +59,7 @@ def test_the_python_gives_the_same_table(view, files, choices):
     pd.testing.assert_frame_equal(run(view.widget.code()), view.widget.result().table, check_exact=True)
 
 
-def test_the_python_of_the_example_runs():
+def test_the_python_of_the_example_runs(files):
     widget = vw.widgets.OwnData(stratify="DOSE")
     pd.testing.assert_frame_equal(run(widget.code()), widget.result().table, check_exact=True)
 
@@ -74,13 +74,14 @@ def test_other_bins_and_strata_neither_read_nor_pair_again(files, monkeypatch):
 
 
 def test_a_bad_file_is_explained_and_the_other_is_kept(view, files):
-    view.widget.stratify = "KIDNEYS"
+    view.widget.set(stratify="KIDNEYS", correction="linear")
     view.paths["simulated"].value = str(files[1])
     assert "Now give the observed table" in view.widget.sentence
     upload(view, "observed", "<i>bad.csv", b"ID,TIME,DV\n1,0.5,oops\n")
     assert view.widget.scene.refused and "<i>bad.csv" in view.widget.sentence
     assert not any("<i>bad" in getattr(part, "value", "") for part in view.root.children)
     view.paths["observed"].value = str(files[0])
+    assert view.widget.arguments() == {}
     view.widget.reset()
     assert "420 observations, 30 replicates" in view.widget.sentence
 
@@ -88,9 +89,9 @@ def test_a_bad_file_is_explained_and_the_other_is_kept(view, files):
 @pytest.mark.parametrize(
     ("choices", "message"),
     [
-        ({"method": "edges"}, "Type numbers"),
+        ({"method": "edges", "edges": "0 x"}, "Put spaces between"),
         ({"method": "edges", "edges": "5 2"}, "not a list of rising edges"),
-        ({"lloq": "nope"}, "not a column"),
+        ({"lloq": "nope"}, "“LLOQ” = 'nope' is not a column"),
         ({"lloq": "1,000"}, "could be 1.000 or 1000"),
         ({"y": "PRED"}, "replicate"),
         ({"observed": "missing.csv", "simulated": "missing.csv"}, "missing.csv cannot be read"),
@@ -120,3 +121,23 @@ def test_the_downloads_are_those_of_the_choices_on_screen(view, files):
 def test_a_folder_lists_its_files(view, files):
     view.paths["observed"].value = str(files[0].parent)
     assert set(view.paths["observed"].options) == set(map(str, files))
+
+
+def test_each_table_can_have_its_own_name_for_y():
+    observed, simulated = (vw.example(role).rename(columns={"DV": role}) for role in own_data.ROLES)
+    widget = vw.widgets.OwnData(observed=observed, simulated=simulated, y="observed", simulated_y="simulated")
+    pd.testing.assert_frame_equal(widget.result().table, vw.widgets.OwnData().result().table)
+
+
+def test_logged_data_are_not_given_the_linear_correction():
+    observed, simulated = (vw.example(role).eval("DV = DV - 5\nPRED = PRED - 5") for role in own_data.ROLES)
+    widget = vw.widgets.OwnData(observed=observed, simulated=simulated, correction="linear")
+    assert "look like logarithms" in widget.sentence
+
+
+def test_values_that_correction_leaves_out_are_counted():
+    removed = (vw.example("observed").DV < 0.5).sum()
+    assert (
+        f"left out of the percentiles: {removed}."
+        in vw.widgets.OwnData(lloq=0.5, correction="linear").sentence
+    )

@@ -14,7 +14,7 @@ from vpc_widgets.widgets.parts import study, subgroups
         ({"additive": float("nan")}, "additive=nan is not a finite number"),
         ({"subjects": 20.5}, "subjects=20.5 is not a whole number"),
         ({"axis": "square"}, "axis='square' is not known. Choose one of 'linear', 'log'"),
-        ({"aditive": 1}, "control='aditive' is not known. Choose one of 'additive'"),
+        ({"aditive": 1}, "control='aditive' is not known. Choose one of .*'additive'"),
     ],
 )
 def test_a_bad_setting_is_named_and_changes_nothing(settings, message):

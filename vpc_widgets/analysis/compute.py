@@ -39,6 +39,14 @@ def compute(paired: Paired, options: Options) -> Result:
         pred = paired.pred(censored.either)
         if (unknown := selection.kept & ~np.isfinite(pred)).any():
             raise ValueError(f"correction needs a finite PRED for {paired.sample(unknown)}. Fill it in.")
+        if (
+            options.correction == "linear"
+            and np.mean(pred[selection.kept] < min(options.lower_bound, 0)) > 0.25
+        ):
+            raise ValueError(
+                "Many PREDs are negative, so these data look like logarithms. "
+                "Use correction='log', which is for data that are logs, or give a lower_bound."
+            )
         above_bound = correction.correctable(pred, options.correction, options.lower_bound)
         selection.keep(above_bound, f"PRED at or below the lower bound of {options.lower_bound:g}")
     by_stratum = _bin(paired, options, x, selection)

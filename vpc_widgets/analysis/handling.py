@@ -94,7 +94,8 @@ def _censoring(options: Options, censoring: Censoring, never_simulated: bool) ->
     if options.correction:
         return (
             "Values beyond the limit, judged before correcting, were removed from the observations and the "
-            "simulations alike. The censored fraction is compared apart."
+            f"simulations alike: {int(censoring.either.sum()):,} observed values, which each bin's n still "
+            "counts. The censored fraction is compared apart."
         )
     return (
         "Censored observations keep their rank, and a percentile that touches one is not given. "

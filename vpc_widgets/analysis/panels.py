@@ -76,7 +76,9 @@ def _title(*parts: str) -> str:
 def _stack(result: "Result", stratum: str, look: Look, x: Axis, columns: int) -> list[Chart]:
     one = result.comparisons[stratum]
     y = _y_axis(result, one, look)
-    chart = vpc_chart(one, x, y, Units(), _title(stratum))
+    # Count the values that the percentiles use: truncation removes some.
+    counted = replace(one.bins, members=tuple(rows[~np.isnan(result.y[rows])] for rows in one.bins.members))
+    chart = vpc_chart(replace(one, bins=counted), x, y, Units(), _title(stratum))
     if len(one.bins) * columns > MOST_COUNTS:
         chart = replace(chart, marks=[mark for mark in chart.marks if not isinstance(mark, Labels)])
     behind: list[Mark] = [

@@ -7,6 +7,7 @@ from vpc_widgets.analysis.options import Options
 from vpc_widgets.analysis.result import Result
 from vpc_widgets.check.comparison import INTERVAL, QUANTILES
 from vpc_widgets.check.edges import BinChoice
+from vpc_widgets.tables.columns import ValueNames
 from vpc_widgets.tables.pairing import pair
 from vpc_widgets.tables.reading import TableSource, load
 
@@ -15,7 +16,7 @@ def vpc(
     observed: TableSource,
     simulated: TableSource,
     x: str | None = None,
-    y: str | None = None,
+    y: ValueNames = None,
     id: str | None = None,
     pred: str | None = None,
     replicate: str | None = None,
@@ -37,6 +38,7 @@ def vpc(
 
     observed, simulated: DataFrames or paths, with one row for each observation and replicate.
     x, y, id, pred, replicate: column names. The usual ones are found without being named.
+        y may be a pair, for the observed and the simulated table.
     endpoint: which CMT or DVID, where there are several.
     bins: "auto", "nominal", "equal_count", "equal_width" or "natural"; a count; both, as in
         ("natural", 8); or the edges.

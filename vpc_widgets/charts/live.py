@@ -15,6 +15,8 @@ from vpc_widgets.charts.axis import Axis
 from vpc_widgets.charts.chart import Chart, Handles
 
 MARGIN = {"top": 26, "bottom": 44, "left": 52, "right": 12}
+LABEL_OFFSETS = (34, 38)
+LARGE_TYPE = 1.35
 PANEL_PIXELS = 270  # narrower panels wrap to the next row
 
 
@@ -37,9 +39,17 @@ class LiveChart:
             marks=self._painted(),
             axes=[
                 bqplot.Axis(
-                    scale=self._scales["x"], grid_lines="none", label_offset="34px", **_ticks(chart.x)
+                    scale=self._scales["x"],
+                    grid_lines="none",
+                    label_offset=f"{LABEL_OFFSETS[0]}px",
+                    **_ticks(chart.x),
                 ),
-                bqplot.Axis(scale=self._scales["y"], side="left", label_offset="38px", **_ticks(chart.y)),
+                bqplot.Axis(
+                    scale=self._scales["y"],
+                    side="left",
+                    label_offset=f"{LABEL_OFFSETS[1]}px",
+                    **_ticks(chart.y),
+                ),
             ],
             scale_x=self._scales["x"],
             scale_y=self._scales["y"],
@@ -65,6 +75,13 @@ class LiveChart:
                 _update(painted, ticks)
         _update(self.figure.layout, _layout(chart))
         _update(self.figure, {"title": chart.title, "marks": self._painted()})
+
+    def make_room(self, large_type: bool) -> None:
+        """The style sheet enlarges the type, but cannot move the margins."""
+        scale = LARGE_TYPE if large_type else 1
+        self.figure.fig_margin = {side: round(scale * pixels) for side, pixels in MARGIN.items()}
+        for axis, pixels in zip(self.figure.axes, LABEL_OFFSETS, strict=True):
+            axis.label_offset = f"{scale * pixels:.0f}px"
 
     def _painted(self) -> list[bqplot.Mark]:
         seen: Counter[object] = Counter()

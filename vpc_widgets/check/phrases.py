@@ -30,7 +30,7 @@ def reading(comparison: Comparison, bin: int, summary: int, units: Units) -> str
     digits = 3
     while departure and text.number(observed, digits) == text.number(observed - departure, digits):
         digits += 1  # or a narrow miss would read as lying on the end
-    distance = text.number(abs(departure), 2 if abs(departure) < 1 else 3)
+    distance = text.number(abs(departure), 2 if abs(departure) < min(1, abs(observed)) else 3)
     side = f"{distance}{units.y} {'above' if departure > 0 else 'below'}" if departure else "inside"
     return (
         f"{text.number(observed, digits)}{units.y}, {side} its interval of {text.span(lower, upper, digits)}"

@@ -76,18 +76,30 @@ class Model:
             for start in range(0, len(predictions), step):
                 rows = slice(start, start + step)
                 own = {name: values[rows].take(subject, axis=1) for name, values in parameters.items()}
-                predictions[rows, samples] += self.structure(elapsed[samples], dose[samples], **own)
+                predictions[rows, samples] += _on_arrays(
+                    self.structure, elapsed[samples], dose[samples], **own
+                )
         return predictions
 
     def _typical_values(self, name: str, design: Design) -> Floats:
         value = self.typical[name]
         try:
-            return _positive(name, value(design.covariates) if callable(value) else value)
+            return _positive(name, _on_arrays(value, design.covariates) if callable(value) else value)
         except KeyError as missing:
             raise ValueError(
-                f"typical[{name!r}] needs the covariate {missing}. Add it to the design, with one value for "
-                f"each subject. The design has {list(design.covariates)}."
+                f"typical[{name!r}] needs the covariate {missing}. It must be in the design, and not change "
+                f"within a subject. The design has {list(design.covariates)}."
             ) from None
+
+
+def _on_arrays(function: Callable[..., Any], /, *values: Any, **named: Any) -> Any:
+    try:
+        return function(*values, **named)
+    except (TypeError, ValueError) as fault:
+        raise ValueError(
+            f"A function of the model failed ({fault}). It is given whole arrays, so use NumPy: "
+            "np.exp for math.exp, and np.where for if."
+        ) from fault
 
 
 def _positive(name: str, values: object) -> Floats:

@@ -20,6 +20,8 @@ REPLICATE = (("sim.id", "sim_id", "rep", "irep", "replicate", "repl", "repi", "i
 CENSORED = (("cens", "censored", "censoring", "blq", "bql", "bloq"),)
 ENDPOINTS = ("dvid", "ytype", "cmt")
 
+ValueNames = str | tuple[str | None, str | None] | None  # one name, or the observed and the simulated
+
 _KNOWN = frozenset(
     name for part in (ID, TIME, TIME_AFTER_DOSE, VALUE, PRED) for group in part for name in group
 )
@@ -72,14 +74,17 @@ def find_columns(
     observed: Table,
     simulated: Table,
     x: str | None = None,
-    y: str | None = None,
+    y: ValueNames = None,
     id: str | None = None,
     pred: str | None = None,
     replicate: str | None = None,
 ) -> tuple[Columns, Columns]:
     """Each table is searched on its own. A name that only one table has leaves the other its usual one."""
     tables = (observed, simulated)
-    for argument, name in (("x", x), ("y", y), ("id", id), ("pred", pred)):
+    if isinstance(y, tuple | list) and len(y) != len(tables):
+        raise ValueError(f"y={y!r} is not a pair. Give one name, or the observed and the simulated one.")
+    y, other_y = y if isinstance(y, tuple | list) else (y, y)
+    for argument, name in (("x", x), ("y", y), ("y", other_y), ("id", id), ("pred", pred)):
         if name is not None and not any(named(table, name) for table in tables):
             raise absent(argument, name, *tables)
 
@@ -89,7 +94,7 @@ def find_columns(
     times = _shared_times(tables, x)
     xs = [named(table, x) for table in tables] if x else times
     preds = [named(table, pred) if pred else usual(table, PRED, "pred") for table in tables]
-    simulated_y = _simulated_value(simulated, y)
+    simulated_y = _simulated_value(simulated, other_y)
     observed_y = (
         (y and named(observed, y))
         or (simulated_y.lower().startswith("sim_") and named(observed, simulated_y[4:]))

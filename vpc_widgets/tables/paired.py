@@ -88,7 +88,7 @@ class Paired:
         if not own and not other:
             raise ValueError(
                 "correction needs the population prediction, and neither table has a column such as PRED. "
-                "Add it, or name it with pred=."
+                "Add it, name it with pred=, or use no correction."
             )
         pred = self.observed.table.numbers(own, self.rows) if own else np.full(self.rows.size, np.nan)
         wanted = (np.isnan(pred) | censored) & (self.places >= 0)

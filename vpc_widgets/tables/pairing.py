@@ -22,7 +22,7 @@ def pair(
     simulated: Table,
     endpoint: object = None,
     categorical: bool = False,
-    **names: str | None,
+    **names: Any,
 ) -> Paired:
     """By subject, time and endpoint, then PRED, then order.
 

@@ -32,7 +32,7 @@ class Anatomy(Widget):
         comparison, design = self.comparison(), study.design(60)
         observed = study.observations(study.MODEL, design, self.seed)
         y = plots.concentration(self.axis)
-        cloud = Points(styles.OBSERVATIONS, plots.spread_sideways(design.time, comparison.bins), observed)
+        cloud = plots.cloud(plots.spread_sideways(design.time, comparison.bins), observed)
         chart = plots.vpc(comparison, y, highlight=NAMED_BIN).adding(
             *_callouts(comparison, y),
             *_highest_observation(cloud, y),

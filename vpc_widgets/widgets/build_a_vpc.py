@@ -8,7 +8,7 @@ from vpc_widgets import text
 from vpc_widgets.arguments import Floats
 from vpc_widgets.charts import styles, vpc
 from vpc_widgets.charts.axis import Axis
-from vpc_widgets.charts.chart import Band, Chart, Labels, Line, Mark, Points, histogram, upright
+from vpc_widgets.charts.chart import Band, Chart, Labels, Line, Mark, histogram, upright
 from vpc_widgets.check.comparison import QUANTILES, Comparison
 from vpc_widgets.widgets.parts import controls, plots, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
@@ -58,7 +58,7 @@ class BuildAVpc(Widget):
         if self.step >= BINS:
             marks += [vpc.selected_bin(bins, bin, chart.x, y), upright(styles.GUIDE, bins.lower[1:], y)]
         if self.step <= PERCENTILES:
-            marks.append(Points(styles.OBSERVATIONS, plots.spread_sideways(DESIGN.time, bins), observed))
+            marks.append(plots.cloud(plots.spread_sideways(DESIGN.time, bins), observed))
         if self.step == BANDS:
             marks += chart.marks
         elif self.step >= PERCENTILES:

@@ -38,15 +38,20 @@ class Typical:
     weight: bool
     apgar: bool
 
-    def log_effects(self, covariates: Mapping[str, NDArray[Any]]) -> tuple[Floats, Floats]:
-        """Of the covariates that are kept, and of those that are dropped."""
-        effects = np.log([covariates["WGT"], 1 + LOW_APGAR_EFFECT[self.parameter] * (covariates["APGR"] < 5)])
-        kept = np.array([self.weight, self.apgar])
-        return effects[kept].sum(axis=0), effects[~kept].sum(axis=0)
+    def _log_apgar_effect(self, covariates: Mapping[str, NDArray[Any]]) -> Floats:
+        return np.log1p(LOW_APGAR_EFFECT[self.parameter] * (covariates["APGR"] < 5))
+
+    def unexplained_apgar(self, covariates: Mapping[str, NDArray[Any]]) -> float:
+        return 0.0 if self.apgar else float(self._log_apgar_effect(covariates).var())
 
     def __call__(self, covariates: Mapping[str, NDArray[Any]]) -> Floats:
-        kept, dropped = self.log_effects(covariates)
-        return PER_KG[self.parameter] * np.exp(kept + dropped.mean())
+        effects = ((np.log(covariates["WGT"]), self.weight), (self._log_apgar_effect(covariates), self.apgar))
+        return PER_KG[self.parameter] * np.exp(sum(logs if kept else logs.mean() for logs, kept in effects))
+
+
+def of_unknown_size(time: Floats, dose: Floats, CL: Floats, V: Floats, size: Floats) -> Floats:
+    """Without weight, one random effect stands in for it, on CL and V alike."""
+    return iv_bolus(time, dose, CL * size, V * size)
 
 
 @cache
@@ -72,30 +77,28 @@ class Phenobarbital(Widget):
         covariates = real.design_and_observations("phenobarbital")[0].covariates
         typical = {name: Typical(name, self.weight, self.apgar) for name in PER_KG}
         sds = {
-            name: float(np.sqrt(VARIANCE[name] + t.log_effects(covariates)[1].var()))
+            name: float(np.sqrt(VARIANCE[name] + t.unexplained_apgar(covariates)))
             for name, t in typical.items()
         }
-        return Model(iv_bolus, typical, sds, ResidualError(self.additive, self.proportional))
+        error = ResidualError(self.additive, self.proportional)
+        if self.weight:
+            return Model(iv_bolus, typical, sds, error)
+        size_sd = float(np.log(covariates["WGT"]).std())
+        return Model(of_unknown_size, {**typical, "size": 1.0}, sds | {"size": size_sd}, error)
 
     def comparisons(self) -> list[Comparison]:
         design, observed = real.design_and_observations("phenobarbital")
         return [study.compare(observed, self.model, design, bins) for bins in _panels()]
 
     def draw(self) -> Scene:
-        comparisons, y = self.comparisons(), Axis(plots.CONCENTRATION, -5, 105)
-        above, below = (
-            text.listed(str(int((sign * comparison.departure > 0).sum())) for comparison in comparisons)
-            for sign in (1, -1)
-        )
-        sds = self.model.variability
+        comparisons, y = self.comparisons(), Axis(plots.CONCENTRATION, -5, 65 if self.weight else 165)
+        sides = [
+            f"{name}: {(one.departure > 0).sum()} above, {(one.departure < 0).sum()} below."
+            for name, one in zip(PANELS, comparisons, strict=True)
+        ]
+        band = text.span(comparisons[0].sim_lower[0, 1], comparisons[0].sim_upper[0, 1])
         return Scene(
-            [
-                plots.vpc(comparison, y, name, TIME)
-                for name, comparison in zip(PANELS, comparisons, strict=True)
-            ],
-            f"From left to right, {above} of the 12 observed percentiles lie above their bands, and {below} "
-            "below.",
-            "Pooled, the median's band in the first bin is "
-            f"{text.span(comparisons[0].sim_lower[0, 1], comparisons[0].sim_upper[0, 1])} mg/L. The "
-            f"between-subject SDs are {sds['CL']:.2f} for CL and {sds['V']:.2f} for V.",
+            [plots.vpc(one, y, name, TIME) for name, one in zip(PANELS, comparisons, strict=True)],
+            " ".join(sides),
+            f"Each panel makes 12 comparisons. Pooled, the median's band in the first bin is {band} mg/L.",
         )

@@ -4,9 +4,7 @@ import numpy as np
 
 from vpc_widgets import text
 from vpc_widgets.arguments import Floats
-from vpc_widgets.charts import styles
 from vpc_widgets.charts.axis import Axis
-from vpc_widgets.charts.chart import Points
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.models.error import ResidualError
 from vpc_widgets.models.pk import oral
@@ -46,10 +44,10 @@ class Theophylline(Widget):
     def draw(self) -> Scene:
         comparison, (design, observed) = self.comparison(), real.design_and_observations("theophylline")
         x = Axis(plots.TIME.label, -0.015 * self.hours, self.hours)
-        chart = plots.vpc(comparison, plots.concentration(self.axis, low=-2.5, high=16, foot=0.1), x=x)
+        chart = plots.vpc(comparison, plots.concentration(self.axis, low=-2.5, high=18, foot=0.1), x=x)
         negative = float(np.mean(study.replicates(self.model, design)[:, design.time == 0] < 0))
         return Scene(
-            [chart.adding(behind=[Points(styles.OBSERVATIONS, design.time, observed)])],
+            [chart.adding(behind=[plots.cloud(design.time, observed)])],
             f"{sentences.tally(comparison)}.",
             f"{sentences.furthest_finding(comparison)} At time 0, {text.percent(negative)} of the simulated "
             "values are negative, and no observation is.",

@@ -10,8 +10,8 @@ from vpc_widgets.arguments import Floats
 from vpc_widgets.charts.axis import Axis
 from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.comparison import Comparison
-from vpc_widgets.models.pk import oral
 from vpc_widgets.widgets.parts import controls, plots, sentences, study
+from vpc_widgets.widgets.parts.curves import with_second_release
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
@@ -20,11 +20,6 @@ DESIGN = study.design(60, TIMES)
 LAST = len(TIMES) - 1
 SELECTED_STUDY = 236  # picked from many because its sparse bin happens to lie high
 TIME = replace(plots.TIME, high=14, ticks=(0, 4, 8, 12))
-
-
-def with_second_release(time: Floats, dose: Floats, ka: Floats, CL: Floats, V: Floats) -> Floats:
-    """A further 15% of the dose is absorbed from 9 h on."""
-    return oral(time, dose, ka, CL, V) + oral(np.maximum(time - 9, 0), 0.15 * dose, ka, CL, V)
 
 
 @lru_cache(maxsize=8)

@@ -41,9 +41,7 @@ class ThreeRanges(Widget):
 
     @property
     def model(self) -> Model:
-        return replace(
-            study.MODEL, variability={k: self.variability * sd for k, sd in study.VARIABILITY.items()}
-        )
+        return study.with_variability(self.variability)
 
     def ranges(self) -> Ranges:
         design = study.design(self.subjects, BINS[self.times])

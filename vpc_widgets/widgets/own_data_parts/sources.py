@@ -53,6 +53,9 @@ class TableControl(Control[Given | None]):
             return Given(Path(value).name, repr(str(value)), value)
         raise ValueError(f"{self.name}={value!r:.60} is not a table. Give a path or a DataFrame.")
 
+    def code(self, value: Given | None) -> str:
+        return value.code if value else "None"
+
     @property
     def ends(self) -> list[Given | None]:
         return [None]

@@ -9,6 +9,7 @@ from typing import Any
 
 import ipywidgets
 
+from vpc_widgets.analysis.export import csv_text
 from vpc_widgets.limits import UPLOAD_MB
 from vpc_widgets.widgets.own_data import COLUMNS, ROLES, OwnData
 from vpc_widgets.widgets.own_data_parts.sources import Given
@@ -16,6 +17,8 @@ from vpc_widgets.widgets.parts.kit import download_link, set_class
 from vpc_widgets.widgets.parts.view import WidgetView
 
 NOT_TABLES = {".ipynb", ".py", ".png", ".svg", ".pdf", ".json", ".html", ".md", ".toml"}
+# These name one study's columns, or use its units.
+STUDY_CHOICES = (*COLUMNS, "stratify", "correction", "lloq", "uloq", "edges", "method", "count")
 MOST_LISTED = 300
 DOWNLOADS = {
     "png": "Figure (PNG)",
@@ -102,9 +105,11 @@ class OwnDataView(WidgetView):
             set_class(self._progress, "vw-hidden", False)
             with suppress(ValueError):  # the scene shows it
                 given.table(partial(setattr, self._progress, "value"))
-        # Choices that name the example's columns, or use its units, mean nothing for other tables.
-        leaving = not any(self.widget.state[role] for role in ROLES) or not any(tables.values())
-        stale = (*COLUMNS, "stratify", "lloq", "uloq", "edges", "method") if leaving else ()
+        stale = (
+            STUDY_CHOICES
+            if any(_another_study(self.widget.state[r], new) for r, new in tables.items())
+            else ()
+        )
         self.widget.set(**{name: self.widget.defaults()[name] for name in stale}, **tables)
         set_class(self._progress, "vw-hidden", True)
         if not any(tables.values()):
@@ -122,12 +127,20 @@ class OwnDataView(WidgetView):
                 )
             except ValueError as fault:
                 notes.add(f"<p>{escape(str(fault))}</p>")
+        if len(result.censored):
+            links.append(
+                download_link("vpc-censored.csv", csv_text(result.censored).encode(), "Censored fractions")
+            )
         links.append(download_link("vpc.py", code.encode(), "Python"))
-        self.takeaway.value = (
-            f"<p>{' '.join(links)}</p>{''.join(notes)}<p>This Python gives the same table. It looks for an "
-            "uploaded file in the folder where it "
-            f"runs.</p><pre>{escape(code)}</pre><pre>{escape(result.report())}</pre>"
-        )
+        texts = "".join(f"<pre>{escape(words)}</pre>" for words in (code, result.report()))
+        self.takeaway.value = f"<p>{' '.join(links)}</p>{''.join(notes)}{texts}"
+
+
+def _another_study(old: Given | None, new: Given | None) -> bool:
+    """A new run of the same study has the same columns, and keeps the learner's choices."""
+    with suppress(ValueError):  # a file that cannot be read changes nothing
+        return not (old and new) or old.table().names != new.table().names
+    return False
 
 
 def _files_in(folder: str) -> list[str]:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from vpc_widgets.widgets.parts.widget import Widget
 
 T = TypeVar("T")
+MOST_SEEDS = 999_999
 
 
 class Control(Generic[T]):
@@ -34,6 +35,9 @@ class Control(Generic[T]):
     def nearest(self, value: Any) -> T:
         """The setting that a click or drag on the plot stands for."""
         return value
+
+    def code(self, value: T) -> str:
+        return repr(value)
 
     @property
     def ends(self) -> Sequence[T]:
@@ -69,6 +73,10 @@ class Count(Control[int]):
     @property
     def ends(self) -> Sequence[int]:
         return self.low, self.high
+
+
+class TypedCount(Count):
+    """A box to type a whole number in."""
 
 
 class Choice(Control[T]):
@@ -129,6 +137,10 @@ class Switch(Control[bool]):
         return False, True
 
 
+class Press(Switch):
+    """A button that stays down."""
+
+
 # Controls that many widgets have, so that each has one label throughout the course.
 
 
@@ -158,4 +170,12 @@ def time_steps(default: float, times: Sequence[float], label: str = "Bin") -> St
 
 def study_seed(default: int = 1) -> Count:
     """Has no input of its own: New study moves it. Seed 0 belongs to the replicates."""
-    return Count("", default, 1, 1_000_000_000)
+    return Count("", default, 1, MOST_SEEDS)
+
+
+BIN_METHODS = {
+    "auto": "Automatic",
+    "equal_count": "Equal counts",
+    "equal_width": "Equal widths",
+    "natural": "Natural breaks",
+}

@@ -6,7 +6,18 @@ from typing import Any
 import ipywidgets
 import traitlets
 
-from vpc_widgets.widgets.parts.controls import Choice, Column, Control, Count, Entry, Menu, Slider, Steps
+from vpc_widgets.widgets.parts.controls import (
+    Choice,
+    Column,
+    Control,
+    Count,
+    Entry,
+    Menu,
+    Press,
+    Slider,
+    Steps,
+    TypedCount,
+)
 from vpc_widgets.widgets.parts.kit import Kit
 
 
@@ -21,6 +32,10 @@ class _IntSlider(ipywidgets.IntSlider):
 
 def make_input(kit: Kit, control: Control[Any], value: Any) -> Any:
     shared = {"description": control.label, "value": value}
+    if isinstance(control, TypedCount):
+        return kit.make(ipywidgets.BoundedIntText, "vw-field", min=control.low, max=control.high, **shared)
+    if isinstance(control, Press):
+        return kit.make(ipywidgets.ToggleButton, "vw-press", **shared)
     if isinstance(control, Slider | Count):
         decimals = max(0, -int(Decimal(str(control.step)).as_tuple().exponent))
         return kit.make(

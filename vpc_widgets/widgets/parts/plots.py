@@ -1,11 +1,13 @@
 """The axes and marks that the lessons' charts share."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from vpc_widgets.arguments import Floats
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.axis import Axis
-from vpc_widgets.charts.chart import Chart, across
+from vpc_widgets.charts.chart import Chart, Points, across
 from vpc_widgets.charts.vpc import selected_bin, vpc_chart
 from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.comparison import Comparison
@@ -32,6 +34,14 @@ def vpc(
     return (
         chart if highlight is None else chart.adding(behind=[selected_bin(comparison.bins, highlight, x, y)])
     )
+
+
+def cloud(time: Floats, observed: Floats) -> Points:
+    return Points(styles.OBSERVATIONS, time, observed)
+
+
+def corrected_axis(axis: Axis) -> Axis:
+    return replace(axis, label="Corrected value (mg/L)")
 
 
 def with_zero_line(chart: Chart) -> Chart:

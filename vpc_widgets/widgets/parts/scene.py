@@ -23,6 +23,7 @@ class Scene:
     detail: str = ""
     working: Sequence[str] = ()  # arithmetic, with the current numbers
     table: Table | None = None
+    short: bool = False  # two rows of small panels
     refused: bool = False  # the learner's input gives no plot, and the words say why
 
     @property

@@ -1,5 +1,7 @@
 """Phrases about a VPC that several widgets need. Each is computed from what is on screen."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from vpc_widgets import text
@@ -33,8 +35,12 @@ def how_far(departure: float) -> str:
 
 def tally(comparison: Comparison) -> str:
     """Such as "3 of 24 observed percentiles lie outside their bands"."""
-    outside, total = comparison.outside, comparison.observed.size
+    outside, total = comparison.outside, comparison.compared
     what = "percentiles" if len(comparison.names) > 1 else f"{comparison.names[0]}s"
+    what = "fractions" if comparison.categories else what
+    if total < 2:
+        only = f"The one observed {what[:-1]} lies {'outside' if outside else 'inside'} its band"
+        return only if total else f"No observed {what[:-1]} can be compared with a band"
     if not outside:
         return f"All {total} observed {what} lie inside their bands"
     verb = "lies outside its band" if outside == 1 else "lie outside their bands"
@@ -42,7 +48,7 @@ def tally(comparison: Comparison) -> str:
 
 
 def by_chance(comparison: Comparison) -> str:
-    expected = comparison.observed.size * (1 - comparison.interval)
+    expected = comparison.compared * (1 - comparison.interval)
     return f"chance alone puts {text.number(expected, 2)} outside on average"
 
 
@@ -66,3 +72,13 @@ def spreads(comparison: Comparison) -> tuple[Floats, Floats]:
     """From the 5th to the 95th percentile, at the peak and in the tail: observed, and simulated."""
     bins = [list(comparison.bins.centre).index(study.PEAK_TIME), study.TAIL]
     return np.ptp(comparison.observed[bins], axis=1), np.ptp(comparison.sim_median[bins], axis=1)
+
+
+def width(comparison: Comparison, bin: int, summary: int) -> float:
+    return float(comparison.sim_upper[bin, summary] - comparison.sim_lower[bin, summary])
+
+
+def outside_by_panel(names: Iterable[str], comparisons: Iterable[Comparison]) -> str:
+    """Such as "Outside their bands: 9 of 18 in the plain VPC and 2 of 18 after correction."."""
+    parts = (f"{one.outside} of {one.compared} {name}" for name, one in zip(names, comparisons, strict=True))
+    return f"Outside their bands: {text.listed(parts)}."

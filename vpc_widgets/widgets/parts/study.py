@@ -8,6 +8,7 @@ import numpy as np
 from vpc_widgets.arguments import Floats
 from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.comparison import INTERVAL, QUANTILES, Comparison
+from vpc_widgets.check.correction import corrected
 from vpc_widgets.check.summaries import percentiles
 from vpc_widgets.models.design import Design
 from vpc_widgets.models.error import ResidualError
@@ -32,6 +33,10 @@ def with_error(additive: float, proportional: float, model: Model = MODEL) -> Mo
     return replace(model, error=ResidualError(additive, proportional))
 
 
+def with_variability(multiple: float, model: Model = MODEL) -> Model:
+    return replace(model, variability={name: multiple * sd for name, sd in model.variability.items()})
+
+
 @lru_cache(maxsize=32)
 def design(subjects: int, times: tuple[float, ...] = TIMES, dose: float = DOSE) -> Design:
     return Design.regular(subjects, dose, times)
@@ -45,6 +50,14 @@ def bins(design: Design, edges: tuple[float, ...] | None = None) -> Bins:
 def one_bin_per_time(design: Design) -> tuple[float, ...]:
     times = np.unique(design.time)
     return (0.0, *((times[1:] + times[:-1]) / 2).tolist(), float(times[-1]))
+
+
+@lru_cache(maxsize=8)
+def scattered_design(subjects: int, windows: tuple[float, ...]) -> Design:
+    """Each subject is sampled once in each window, at any time within it."""
+    starts, widths = np.array(windows[:-1]), np.diff(windows)
+    times = starts + widths * np.random.default_rng(0).random((subjects, widths.size))
+    return replace(design(subjects, windows[:-1]), time=times.ravel())
 
 
 def typical_curve(times: Floats) -> Floats:
@@ -89,6 +102,35 @@ def compare(
     return Comparison.of(percentiles(observed, grouping, quantiles), simulated, grouping, quantiles, interval)
 
 
+def compare_values(
+    observed: Floats, simulated: Floats, bins: Bins, quantiles: tuple[float, ...] = QUANTILES
+) -> Comparison:
+    """For replicates that were changed after they were simulated."""
+    summaries = (percentiles(values, bins, quantiles) for values in (observed, simulated))
+    return Comparison.of(next(summaries), next(summaries), bins, quantiles)
+
+
+def compare_corrected(observed: Floats, model: Model, design: Design) -> Comparison:
+    grouping, pred = bins(design), model.population_prediction(design)
+    summaries = percentiles(corrected(observed, pred, grouping), grouping, QUANTILES)
+    return Comparison.of(summaries, _corrected_percentiles(model, design), grouping)
+
+
+@lru_cache(maxsize=4)
+def _corrected_percentiles(model: Model, design: Design) -> Floats:
+    values = corrected(replicates(model, design), model.population_prediction(design), bins(design))
+    return percentiles(values, bins(design), QUANTILES)
+
+
+def uncertain_replicates(model: Model, design: Design, relative_se: float) -> Floats:
+    """Each replicate first draws its own typical values, which moves all of its subjects together."""
+    draws = _draws(model, design)
+    shift = np.random.default_rng(1).standard_normal((len(model.typical), REPLICATES, 1), np.float32)
+    sds = np.array([model.variability[name] for name in model.typical], np.float32)
+    eta = draws.eta[..., : design.subjects] + shift * (relative_se / sds)[:, None, None]
+    return model.error.apply(model.individual_predictions(design, eta), draws.epsilon[:, : design.time.size])
+
+
 @lru_cache(maxsize=16)
 def share_negative(model: Model, design: Design, bin: int = TAIL) -> float:
     """Among the simulated values of one bin."""
@@ -121,3 +163,8 @@ def _draws(model: Model, design: Design) -> Draws:
             REPLICATE_SEED, REPLICATES, parameters, subjects, samples
         )
     return kept
+
+
+def example_model() -> Model:
+    """The one-compartment oral model that most lessons use."""
+    return MODEL

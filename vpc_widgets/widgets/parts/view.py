@@ -27,7 +27,7 @@ class WidgetView:
             name: kit.button(name, partial(widget.preset, name), "vw-button vw-preset")
             for name in widget.presets
         }
-        actions = [kit.button("New study", widget.new_study)] if "seed" in widget.state else []
+        actions = [kit.button(widget.new_study_label, widget.new_study)] if "seed" in widget.state else []
         actions.append(kit.button("Reset", widget.reset))
         title = kit.html("vw-title", style_sheet() + escape(widget.title))
         self._controls = kit.box("vw-controls", self._offered())
@@ -35,7 +35,11 @@ class WidgetView:
         self._legend = kit.html("vw-legend", legend_html(scene.charts))
         self._plots = kit.box("vw-plots", [chart.figure for chart in self.charts])
         self._sentence = kit.html("vw-sentence", _sentence_html(scene))
-        self._set_classes(scene)
+        self._python = kit.html("vw-python vw-hidden")
+        tools = [
+            kit.button("Large type", lambda: widget.set(large_type=not widget.large_type)),
+            kit.button("Python", self._toggle_python),
+        ]
         self.root = kit.box(
             "vw-widget",
             [
@@ -45,8 +49,11 @@ class WidgetView:
                 self._legend,
                 self._plots,
                 self._sentence,
+                self._python,
+                kit.box("vw-tools", tools),
             ],
         )
+        self._set_classes(scene)
         widget.listeners.append(self._refresh)
 
     def close(self) -> None:
@@ -61,10 +68,18 @@ class WidgetView:
             else:
                 self.charts.append(LiveChart(chart, self._set_from_plot))
         self._plots.children = [chart.figure for chart in self.charts[: len(scene.charts)]]
-        self._sentence.value = _sentence_html(scene)
+        progress = self.widget.progress
+        bar = f'<progress aria-label="Working" value="{progress:.2f}"></progress>' if progress else ""
+        self._sentence.value = bar + _sentence_html(scene)
+        if self._python.value:
+            self._python.value = escape(self.widget.python)
         self._legend.value = legend_html(scene.charts)
         self._controls.children = self._offered()
         self._set_classes(scene)
+
+    def _toggle_python(self) -> None:
+        self._python.value = "" if self._python.value else escape(self.widget.python)
+        set_class(self._python, "vw-hidden", not self._python.value)
 
     def _offered(self) -> list[Any]:
         """The inputs for the present state, each at its control's value."""
@@ -84,6 +99,10 @@ class WidgetView:
         return [part for name in names for part in (*self._breaks.get(name, ()), self.inputs[name])]
 
     def _set_classes(self, scene: Scene) -> None:
+        set_class(self.root, "vw-large", self.widget.large_type)
+        for chart in self.charts:
+            chart.make_room(self.widget.large_type)
+        set_class(self._plots, "vw-short", scene.short)
         set_class(self._plots, "vw-several", len(scene.charts) > 2)
         for name, button in self.presets.items():
             set_class(button, "vw-active", self.widget.preset_state(name) == self.widget.state)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from vpc_widgets import arguments
-from vpc_widgets.widgets.parts.controls import Control
+from vpc_widgets.widgets.parts.controls import MOST_SEEDS, Control, Switch
 from vpc_widgets.widgets.parts.output import Bundle, Output, View
 from vpc_widgets.widgets.parts.scene import Scene
 
@@ -22,9 +22,16 @@ class Widget(Output):
     kept_by_presets: ClassVar[tuple[str, ...]] = ("seed", "axis")
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
+    new_study_label: ClassVar[str] = "New study"
+    # A control that counts slow work, and how much of it to do between repaints.
+    filled: ClassVar[tuple[str, int] | None] = None
+
+    large_type = Switch("")  # for a projector
+
     def __init__(self, **settings: Any) -> None:
         self.state = self.defaults() | self._checked(settings)
         self.listeners: list[Callable[[], None]] = []
+        self.progress: float | None = None  # while slow work is going on
         self._opening = self.state
         self._scene: Scene | None = None
 
@@ -69,21 +76,44 @@ class Widget(Output):
                 listener()
 
     def preset(self, name: str) -> None:
-        self.set(**self.preset_state(name))
+        self._set_gradually(self.preset_state(name))
 
     def preset_state(self, name: str) -> dict[str, Any]:
         """A preset starts from the defaults, and keeps the study and the view unless it names others."""
-        study = {name: self.state[name] for name in self.kept_by_presets if name in self.state}
+        study = {
+            name: self.state[name] for name in ("large_type", *self.kept_by_presets) if name in self.state
+        }
         return self.defaults() | study | dict(self.presets[arguments.one_of("preset", name, self.presets)])
 
     def reset(self) -> None:
-        self.set(**self._opening)
+        self.set(**self._opening | {"large_type": self.large_type})
 
     def new_study(self) -> None:
-        self.set(seed=self.state["seed"] % max(self.controls()["seed"].ends) + 1)
+        self._set_gradually(self.state | {"seed": self.state["seed"] % MOST_SEEDS + 1})
+
+    def _set_gradually(self, state: dict[str, Any]) -> None:
+        """Slow work fills in the plot as it goes."""
+        if self.filled:
+            name, step = self.filled
+            try:
+                for done in range(step, state[name], step):
+                    self.progress = done / state[name]
+                    self.set(**state | {name: done})
+            finally:
+                self.progress = None
+        self.set(**state)
+
+    @property
+    def python(self) -> str:
+        """One line that opens the widget as it is now."""
+        controls, defaults = self.controls(), self.defaults()
+        changed = [
+            f"{name}={controls[name].code(v)}" for name, v in self.state.items() if v != defaults[name]
+        ]
+        return f"vw.widgets.{type(self).__name__}({', '.join(changed)})"
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name not in ("state", "listeners") and not name.startswith("_"):
+        if name not in ("state", "listeners", "progress") and not name.startswith("_"):
             arguments.one_of("control", name, self.controls())  # a misspelt name would do nothing, silently
         super().__setattr__(name, value)
 

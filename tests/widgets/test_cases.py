@@ -1,0 +1,106 @@
+"""The mystery cases are fair, and marking follows the plots."""
+
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+import vpc_widgets as vw
+from vpc_widgets.widgets import fitted_parameters
+from vpc_widgets.widgets.cases import patterns
+from vpc_widgets.widgets.cases.case import FAULTS, LLOQ, NONE, Case
+from vpc_widgets.widgets.parts import marks
+
+SERVED = defaultdict(list)
+for number in range(1, 3300):
+    SERVED[Case(number).kind].append(number)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in FAULTS if kind != NONE])
+def test_the_signature_is_clear_in_90_percent_of_the_cases_served(kind):
+    numbers = SERVED[kind][:200]
+    assert len(numbers) == 200
+    assert np.mean([FAULTS[kind].explains[0] in patterns.clear_patterns(Case(n)) for n in numbers]) >= 0.9
+
+
+def test_a_case_with_no_fault_seldom_shows_a_clear_pattern():
+    assert np.mean([bool(patterns.clear_patterns(Case(n))) for n in SERVED[NONE][:200]]) <= 0.1
+
+
+def verdict(kind, pattern, cause):
+    number = next(
+        n
+        for n in SERVED[kind]
+        if patterns.clear_patterns(Case(n)) == [*FAULTS[kind].explains[:1]] * (kind != NONE)
+    )
+    return list(vw.widgets.Mystery(seed=number, pattern=pattern, cause=cause).marks().values())
+
+
+def test_any_cause_that_the_picture_supports_is_accepted():
+    assert verdict("compartment", "late-high", "clearance-high") == [True, True]
+    assert verdict("compartment", "late-high", "absorption") == [True, False]
+    assert verdict("compartment", NONE, NONE) == [False, False]
+
+
+def test_no_clear_departure_is_right_when_nothing_is_wrong():
+    assert verdict(NONE, NONE, NONE) == [True, True]
+    assert verdict(NONE, "late-high", "compartment") == [False, False]
+
+
+def test_a_case_number_gives_everyone_the_same_case():
+    assert [Case(number).kind for number in (1, 2, 3)] == ["clearance-high", "saturation", "dropped"]
+    assert vw.widgets.Mystery(seed=77).sentence == vw.widgets.Mystery(seed=77).sentence
+
+
+def test_a_case_shows_what_the_public_engine_gives():
+    case = Case(SERVED["kidneys"][0])
+    observed, simulated = vw.widgets.Mystery(seed=case.number).tables()
+    for correction in (None, "linear"):
+        table = vw.vpc(observed, simulated, stratify="kidneys", lloq=LLOQ, correction=correction).table
+        shown = np.ravel([one.departure for one in case.vpc("kidneys", bool(correction)).values()])
+        np.testing.assert_allclose(shown, table.departure, atol=1e-4)
+
+
+def test_an_answer_is_announced_and_the_next_case_starts_unanswered(monkeypatch):
+    heard = []
+    monkeypatch.setattr(marks, "listeners", {lambda *mark: heard.append(mark)})
+    widget = vw.widgets.Mystery(seed=SERVED[NONE][0])
+    widget.marked = True
+    assert not heard and "truth" not in widget.sentence
+    widget.set(pattern=NONE, cause=NONE)
+    widget.marked = True
+    assert heard == [(f"mystery-{widget.seed}", {"pattern": NONE, "cause": NONE}, True)]
+    widget.new_study()
+    assert (widget.pattern, widget.cause, widget.marked) == ("", "", False)
+
+
+def test_each_part_of_a_report_is_marked_on_its_own():
+    widget = vw.widgets.ReportBuilder()
+    truth = widget.truth()
+    swapped = {name.translate(str.maketrans("12", "21")): value for name, value in truth.items()}
+    widget.set(**swapped | {"limits": "validated", "size1": "9"})
+    assert [name for name, right in widget.marks().items() if not right] == ["size1", "limits"]
+
+
+def test_a_fit_that_does_not_converge_is_left_out_and_said(monkeypatch):
+    fit = fitted_parameters.fit_typical
+    monkeypatch.setattr(fitted_parameters, "fit_typical", lambda *data: fit(*data, most_steps=1))
+    assert "because they did not converge: 3." in vw.widgets.FittedParameters(seed=4321).sentence
+
+
+def test_slow_work_fills_in_the_plot_and_shows_its_progress():
+    widget, seen = vw.widgets.RepeatedStudies(), []
+    widget.listeners.append(lambda: seen.append((widget.studies, widget.progress)))
+    widget.preset("Run 100 studies")
+    assert seen == [(50, 0.5), (100, None)]
+
+
+def test_edges_may_cross_meet_or_leave_a_bin_empty():
+    crossed, ordered = (vw.widgets.MoveTheEdges(edge1=a, edge3=b) for a, b in ((12, 2), (2, 12)))
+    assert crossed.sentence == ordered.sentence
+    assert "Left out as empty: 3 bins" in vw.widgets.MoveTheEdges(edge1=0.1, edge2=24, edge3=24).sentence
+
+
+def test_everything_censored_and_a_category_that_never_occurs_are_explained():
+    assert "No observed percentile can be compared" in vw.widgets.Censoring(lloq=5, uloq=5).sentence
+    assert "severe pain: all inside, never observed" in vw.widgets.OrderedCategories(severe=0).sentence

@@ -1,0 +1,53 @@
+"""Lesson 07: the automatic methods, on samples that cluster around planned times."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vpc_widgets import text
+from vpc_widgets.charts import styles
+from vpc_widgets.charts.chart import upright
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.check.edges import edge_rule
+from vpc_widgets.widgets.parts import controls, plots, sentences, study
+from vpc_widgets.widgets.parts.scene import Scene
+from vpc_widgets.widgets.parts.widget import Widget
+
+VISITS = (1, 2, 4, 8, 14, 23)
+_PLANNED = study.design(40, VISITS)
+DESIGN = replace(_PLANNED, time=_PLANNED.time * (1 + 0.07 * plots.scatter(_PLANNED.time.size)))
+
+
+class AutomaticBins(Widget):
+    title = "Automatic bins (the model is true)"
+    method = controls.Choice("Method", "auto", controls.BIN_METHODS)
+    count = controls.Count("Bins asked for", 6, 2, 12)
+    seed = controls.study_seed(5)
+    presets = {
+        "6 equal widths": {"method": "equal_width"},
+        "8 equal counts": {"method": "equal_count", "count": 8},
+    }
+
+    def offers(self, name: str) -> bool:
+        return super().offers(name) and (name != "count" or self.method != "auto")
+
+    def comparison(self) -> Comparison:
+        edges = edge_rule("auto" if self.method == "auto" else (self.method, self.count))(DESIGN.time)
+        observed = study.observations(study.MODEL, DESIGN, self.seed)
+        return study.compare(observed, study.MODEL, DESIGN, study.bins(DESIGN, tuple(edges.tolist())))
+
+    def mixed_and_split(self) -> tuple[int, int]:
+        """The bins that hold several visits, and the visits that lie in several bins."""
+        holds = np.array([np.isin(VISITS, _PLANNED.time[rows]) for rows in self.comparison().bins.members])
+        return int((holds.sum(axis=1) > 1).sum()), int((holds.sum(axis=0) > 1).sum())
+
+    def draw(self) -> Scene:
+        comparison, y, (mixed, split) = self.comparison(), plots.concentration(), self.mixed_and_split()
+        bins = comparison.bins
+        cloud = plots.cloud(DESIGN.time, study.observations(study.MODEL, DESIGN, self.seed))
+        return Scene(
+            [plots.vpc(comparison, y).adding(behind=[upright(styles.GUIDE, bins.lower[1:], y), cloud])],
+            f"Bins that mix visits: {mixed}. Visits split between bins: {split}.",
+            f"The {text.count(len(bins), 'bin')} with data hold {text.listed(map(str, bins.n))} "
+            f"observations. {sentences.tally(comparison)}.",
+        )

@@ -1,0 +1,153 @@
+"""A numbered case. The model is always the same; the fault lies in how the real study differs from it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from vpc_widgets.arguments import Floats
+from vpc_widgets.check import censoring
+from vpc_widgets.check.bins import Bins
+from vpc_widgets.check.comparison import QUANTILES, Comparison
+from vpc_widgets.check.correction import corrected
+from vpc_widgets.check.summaries import fractions, percentiles
+from vpc_widgets.models.design import Design
+from vpc_widgets.models.population import Model
+from vpc_widgets.widgets.parts import study
+from vpc_widgets.widgets.parts.curves import with_slow_phase
+
+SUBJECTS, LLOQ = 160, 0.4
+LIMITS = censoring.Limits(LLOQ)
+_DOSES = np.tile([200, 320], SUBJECTS // 2)
+_KIDNEYS = np.tile(["impaired", "impaired", "normal", "normal"], SUBJECTS // 4)
+DESIGN = Design.regular(
+    SUBJECTS, _DOSES, study.SPACED_TIMES, covariates={"dose": _DOSES, "kidneys": _KIDNEYS}
+)
+MODEL = replace(study.with_error(0.05, 0.15), variability=study.VARIABILITY | {"CL": 0.33})
+PRED = MODEL.population_prediction(DESIGN)
+STRATA = {
+    "": {"Pooled": np.ones(SUBJECTS, bool)},
+    "dose": {"320 mg": _DOSES == 320, "200 mg": _DOSES == 200},
+    "kidneys": {"Impaired kidneys": _KIDNEYS == "impaired", "Normal kidneys": _KIDNEYS == "normal"},
+}
+
+
+def _typical(**values: float) -> Model:
+    return replace(MODEL, typical=study.TYPICAL | values)
+
+
+def _slower_in(group: np.ndarray) -> Model:
+    """With the same overall variance of log CL as the model."""
+    clearance = 3 * np.exp(np.where(group, -0.27, 0.27))
+    return replace(
+        MODEL,
+        typical={**study.TYPICAL, "CL": lambda _: clearance},
+        variability=study.VARIABILITY | {"CL": 0.19},
+    )
+
+
+@dataclass(frozen=True)
+class Fault:
+    cause: str
+    explains: tuple[str, ...]  # the patterns that it can produce; the first is its signature
+    truth: Model = MODEL
+    dose_taken: float = 1.0
+    drops_censored: bool = False
+
+
+NONE = "none"
+FAULTS = {
+    NONE: Fault("Chance alone: nothing is wrong", (NONE,)),
+    "clearance-high": Fault("The model's clearance is too high", ("late-high",), _typical(CL=2.2)),
+    "clearance-low": Fault("The model's clearance is too low", ("late-low", "all-low"), _typical(CL=4)),
+    "absorption": Fault("The model absorbs too fast", ("early-low",), _typical(ka=0.9)),
+    "compartment": Fault(
+        "A slow second phase is missing", ("late-high",), replace(MODEL, structure=with_slow_phase)
+    ),
+    "error-small": Fault(
+        "The residual error is too small", ("too-narrow",), study.with_error(0.05, 0.35, MODEL)
+    ),
+    "variability-small": Fault(
+        "Between-subject variability is too small",
+        ("too-narrow",),
+        replace(MODEL, variability=dict(MODEL.variability) | {"V": 0.45}),
+    ),
+    "variability-large": Fault(
+        "Variability or residual error is too large",
+        ("too-wide",),
+        study.with_variability(0.3, study.with_error(0.05, 0.1, MODEL)),
+    ),
+    "kidneys": Fault(
+        "Kidney function is missing from the model", ("kidneys",), _slower_in(_KIDNEYS == "impaired")
+    ),
+    "saturation": Fault("Clearance falls at the higher dose", ("doses",), _slower_in(_DOSES == 320)),
+    "doses": Fault(
+        "Subjects took less than was simulated", ("all-low", "early-low", "late-low"), dose_taken=0.72
+    ),
+    "dropped": Fault("Values below the LLOQ were dropped", ("missing", "late-high"), drops_censored=True),
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    number: int
+
+    @cached_property
+    def kind(self) -> str:
+        """About one case in five has no fault."""
+        return str(np.random.default_rng([self.number, 13]).choice([NONE, NONE, *FAULTS]))
+
+    @cached_property
+    def observed(self) -> Floats:
+        """NaN where a value was dropped."""
+        fault = FAULTS[self.kind]
+        values = study.observations(
+            fault.truth, replace(DESIGN, dose_amount=DESIGN.dose_amount * fault.dose_taken), self.number
+        )
+        return censoring.truncated(values, LIMITS.beyond(values)) if fault.drops_censored else values
+
+    def _bins(self, subjects: np.ndarray) -> Bins:
+        rows = np.flatnonzero(subjects[DESIGN.subject] & ~np.isnan(self.observed))
+        return Bins.assign(DESIGN.time, study.one_bin_per_time(DESIGN), rows)
+
+    def vpc(self, stratify: str = "", correct: bool = False) -> dict[str, Comparison]:
+        panels = {}
+        for name, subjects in STRATA[stratify].items():
+            bins, beyond = self._bins(subjects), LIMITS.beyond(self.observed)
+            observed = (
+                _corrected(self.observed, _all_bins(stratify, name))
+                if correct
+                else censoring.ranked(self.observed, beyond)
+            )
+            panels[name] = Comparison.of(
+                percentiles(observed, bins, QUANTILES), _simulated(stratify, name, correct), bins
+            )
+        return panels
+
+    def below_limit(self) -> Comparison:
+        bins = self._bins(STRATA[""]["Pooled"])
+        return Comparison.of(
+            fractions([self.observed < LLOQ], bins), _simulated_below(), bins, categories=(censoring.BELOW,)
+        )
+
+
+def _all_bins(stratify: str, name: str) -> Bins:
+    return Bins.assign(
+        DESIGN.time, study.one_bin_per_time(DESIGN), np.flatnonzero(STRATA[stratify][name][DESIGN.subject])
+    )
+
+
+def _corrected(values: Floats, bins: Bins) -> Floats:
+    """As in `vw.vpc`, censored values first leave both sides."""
+    return corrected(censoring.truncated(values, LIMITS.beyond(values)), PRED, bins)
+
+
+@lru_cache(maxsize=10)
+def _simulated(stratify: str, name: str, correct: bool) -> Floats:
+    values, bins = study.replicates(MODEL, DESIGN), _all_bins(stratify, name)
+    return percentiles(_corrected(values, bins) if correct else values, bins, QUANTILES)
+
+
+@lru_cache(maxsize=1)
+def _simulated_below() -> Floats:
+    return fractions([study.replicates(MODEL, DESIGN) < LLOQ], study.bins(DESIGN))

@@ -1,0 +1,96 @@
+"""Lesson 09: what to do with values beyond the limits of quantification."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vpc_widgets import text
+from vpc_widgets.arguments import Floats
+from vpc_widgets.charts import styles
+from vpc_widgets.charts.chart import across
+from vpc_widgets.charts.fractions import fraction_axis, fraction_chart
+from vpc_widgets.check import censoring
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.check.summaries import fractions
+from vpc_widgets.widgets.parts import controls, plots, sentences, study
+from vpc_widgets.widgets.parts.scene import Scene
+from vpc_widgets.widgets.parts.widget import Widget
+
+DESIGN = study.design(80, study.SPACED_TIMES)
+BINS = study.bins(DESIGN)
+NO_ULOQ = 16
+LIMIT = styles.GUIDE.named("Limit")
+
+
+class Censoring(Widget):
+    title = "Beyond the limits (the model is true)"
+    lloq = controls.Slider("LLOQ (mg/L)", 1, 0, 5, 0.1)
+    uloq = controls.Slider(f"ULOQ (mg/L; {NO_ULOQ} is none)", NO_ULOQ, 5, NO_ULOQ, 0.5)
+    axis = controls.axis_scale()
+    handling = controls.Choice(
+        "Such values are",
+        "censored",
+        {"censored": "Kept as censored", "dropped": "Dropped", "replaced": "Replaced"},
+    )
+    both = controls.Switch("In the replicates too")
+    seed = controls.study_seed()
+    row_starts = ("handling",)
+    presets = {
+        "Drop them": {"handling": "dropped"},
+        "Drop on both sides": {"handling": "dropped", "both": True},
+    }
+
+    def offers(self, name: str) -> bool:
+        return super().offers(name) and (name != "both" or self.handling != "censored")
+
+    @property
+    def limits(self) -> censoring.Limits:
+        return censoring.Limits(self.lloq, self.uloq if self.uloq < NO_ULOQ else None)
+
+    def _handled(self, values: Floats) -> Floats:
+        beyond = self.limits.beyond(values)
+        if self.handling != "replaced":
+            return (censoring.ranked if self.handling == "censored" else censoring.truncated)(values, beyond)
+        return np.where(
+            beyond[censoring.BELOW], self.lloq / 2, np.minimum(values, self.limits.uloq or np.inf)
+        )
+
+    def comparisons(self) -> tuple[Comparison, Comparison]:
+        """Of the percentiles, and of the fractions beyond the limits."""
+        observed, simulated = (
+            study.observations(study.MODEL, DESIGN, self.seed),
+            study.replicates(study.MODEL, DESIGN),
+        )
+        if self.both and self.handling != "censored":
+            shown = study.compare_values(self._handled(observed), self._handled(simulated), BINS)
+        else:
+            shown = study.compare(self._handled(observed), study.MODEL, DESIGN)
+        own, other = (self.limits.beyond(values) for values in (observed, simulated))
+        shares = (fractions(list(flags.values()), BINS) for flags in (own, other))
+        return shown, Comparison.of(next(shares), next(shares), BINS, categories=tuple(own))
+
+    def draw(self) -> Scene:
+        shown, beyond = self.comparisons()
+        if self.handling == "dropped":  # the counts are of what remains
+            kept = ~np.isnan(self._handled(study.observations(study.MODEL, DESIGN, self.seed)))
+            shown = replace(
+                shown, bins=replace(BINS, members=tuple(rows[kept[rows]] for rows in BINS.members))
+            )
+        limits = [across(LIMIT, plots.TIME, at) for at in (self.lloq, self.uloq)]
+        charts = [replace(plots.vpc(shown, plots.concentration(self.axis)).adding(*limits), weight=1.3)]
+        charts += [
+            fraction_chart(beyond, index, plots.TIME, fraction_axis(), plots.UNITS, text.capitalised(side))
+            for index, side in enumerate(beyond.categories)
+        ]
+        lost = shown.observed.size - shown.compared
+        return Scene(
+            charts,
+            sentences.finding(shown, study.TAIL, 0)
+            if np.isfinite(shown.departure[study.TAIL, 0])
+            else "At 24 h the 5th percentile cannot be compared.",
+            f"{text.percent(beyond.observed[study.TAIL, 0])} of that bin lies below the LLOQ. "
+            f"{sentences.tally(shown)}"
+            + f"; {lost} cannot be compared" * bool(lost and shown.compared)
+            + f". Fractions outside their bands: {beyond.outside} of {beyond.compared}."
+            + " Replaced means half the LLOQ, or the ULOQ." * (self.handling == "replaced"),
+        )

@@ -1,0 +1,73 @@
+"""Lesson 13: mystery cases, the course's exam."""
+
+import pandas as pd
+
+from vpc_widgets import text
+from vpc_widgets.check import report
+from vpc_widgets.tables.simulate import simulate
+from vpc_widgets.widgets.cases import patterns, tools
+from vpc_widgets.widgets.cases.case import DESIGN, FAULTS, LLOQ, MODEL, NONE, SUBJECTS, Case
+from vpc_widgets.widgets.parts import controls, study
+from vpc_widgets.widgets.parts.marked import MarkedWidget
+from vpc_widgets.widgets.parts.scene import Scene
+
+UNANSWERED = {"": "Choose…"}
+
+
+class Mystery(MarkedWidget):
+    title = "Mystery case"
+    new_study_label = "Next case"
+    seed = controls.TypedCount("Case number", 1, 1, controls.MOST_SEEDS)
+    stratify = controls.Choice("Stratify by", "", {"": "Nothing", "dose": "Dose", "kidneys": "Kidneys"})
+    axis = controls.axis_scale(label="Axis")
+    correct = controls.Switch("Correction")
+    censored = controls.Switch("LLOQ panel")
+    pattern = controls.Menu("What do you see?", "", UNANSWERED | patterns.PATTERNS)
+    cause = controls.Menu(
+        "What could explain it?", "", UNANSWERED | {kind: fault.cause for kind, fault in FAULTS.items()}
+    )
+    marked = controls.Press("Mark my answer")
+    answers = ("pattern", "cause")
+    mark_id = "mystery"
+    row_starts = ("pattern",)
+    kept_by_presets = ("seed", "marked", *answers)
+    presets = {"Log axis, with the LLOQ": {"axis": "log", "censored": True}}
+
+    def tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """This case's observations and replicates, for `vw.vpc`."""
+        observed = simulate(MODEL, DESIGN).drop(columns="REP").assign(DV=Case(self.seed).observed)
+        return observed, simulate(MODEL, DESIGN, study.REPLICATES, study.REPLICATE_SEED)
+
+    def marks(self) -> dict[str, bool]:
+        case = Case(self.seed)
+        return {
+            "pattern": self.pattern in patterns.fair_patterns(case),
+            "cause": self.cause in patterns.fair_causes(case),
+        }
+
+    def draw(self) -> Scene:
+        case = Case(self.seed)
+        charts = tools.charts(case, self.stratify, self.correct, self.axis, self.censored)
+        if not (self.marked and self.complete):
+            return Scene(
+                charts,
+                "Answer both questions first."
+                if self.marked
+                else report.tally(list(case.vpc(self.stratify, self.correct).values())),
+                f"By protocol, {SUBJECTS} subjects took 200 or 320 mg and gave six samples each. The LLOQ is "
+                f"{LLOQ} mg/L." + " Correction leaves out values below it, on both sides." * self.correct,
+            )
+        marks, clear = self.marks(), patterns.clear_patterns(case)
+        seen = "; ".join(_lower(patterns.PATTERNS[name]) for name in clear or [NONE])
+        others = patterns.fair_causes(case) - {case.kind}
+        return Scene(
+            charts,
+            f"{'✓ The plots support' if marks['pattern'] else '✗ The plots do not support'} what you saw. "
+            f"{'✓ Your cause is possible' if marks['cause'] else '✗ Your cause does not fit them'}.",
+            f"The truth: {_lower(FAULTS[case.kind].cause)}. Clearest in the plots: {seen}."
+            + f" {text.count(len(others), 'other cause')} on the list would fit too." * bool(others),
+        )
+
+
+def _lower(words: str) -> str:
+    return words[0].lower() + words[1:]

@@ -1,0 +1,32 @@
+"""From what the learner types to arguments of `vw.vpc`, and back again in messages."""
+
+import re
+from collections.abc import Mapping
+
+from vpc_widgets.typed import read_number
+
+
+def number_or_column(typed: str) -> float | str:
+    return (
+        read_number(typed, "") if re.fullmatch(r"[-+−]?[\d.,]+(e[-+]?\d+)?", typed, re.IGNORECASE) else typed
+    )
+
+
+def edges(typed: str) -> list[float] | str:
+    """Spaces or semicolons separate the edges. Without those, commas do; with them, 0,5 is a half."""
+    if not typed:
+        return "auto"
+    cells = re.split(r"\s*;\s*|,?\s+", typed.strip(" ,;[]"))
+    try:
+        return [read_number(cell, "") for cell in (cells if cells[1:] else cells[0].split(","))]
+    except ValueError as fault:
+        raise ValueError(f"Edges: {fault} Put spaces between the edges, then press Enter.") from None
+
+
+def with_labels(message: str, labels: Mapping[str, str]) -> str:
+    """Such as "name it with pred=" to "name it with “PRED”"."""
+
+    def label(match: re.Match[str]) -> str:
+        return f"“{labels[match[1]]}”" + " = " * bool(match[2]) + (match[2] or "")
+
+    return re.sub(rf"(?<=\s)({'|'.join(labels)})=([\w'\"\[])?", label, f" {message}").strip()

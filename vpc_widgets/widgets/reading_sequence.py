@@ -1,0 +1,87 @@
+"""Lesson 13: the order in which to read a VPC, walked through on one case."""
+
+import itertools
+
+import numpy as np
+
+from vpc_widgets import text
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.widgets.cases import tools
+from vpc_widgets.widgets.cases.case import DESIGN, LLOQ, MODEL, Case
+from vpc_widgets.widgets.parts import controls, sentences, study
+from vpc_widgets.widgets.parts.scene import Scene
+from vpc_widgets.widgets.parts.widget import Widget
+
+CASE = next(case for case in map(Case, itertools.count(1000)) if case.kind == "kidneys")
+STEPS = (
+    "Design",
+    "Error and axis",
+    "Median",
+    "Spread",
+    "Strata",
+    "Low values",
+    "Other evidence",
+    "Conclusion",
+)
+
+
+class ReadingSequence(Widget):
+    title = "Read a VPC in eight steps"
+    step = controls.Steps("Step", 1, {i: f"{i}. {name}" for i, name in enumerate(STEPS, start=1)})
+    presets = {"Go to the strata": {"step": 5}}
+
+    def draw(self) -> Scene:
+        stratify = "kidneys" if self.step in (5, 7, 8) else ""
+        axis = "linear" if self.step in (1, 4) else "log"
+        return Scene(tools.charts(CASE, stratify, False, axis, censored=self.step == 6), *_words(self.step))
+
+
+def _medians(comparison: Comparison) -> str:
+    departure = comparison.departure[:, 1]
+    sides = [
+        f"{sentences.side(sign)} its band at {text.listed(map(comparison.bins.name, bins))} h"
+        for sign in (1, -1)
+        if (bins := np.flatnonzero(np.sign(departure) == sign).tolist())
+    ]
+    return " and ".join(sides) or "inside its band at every time"
+
+
+def _words(step: int) -> tuple[str, str]:
+    pooled, (impaired, normal), below = CASE.vpc()["Pooled"], CASE.vpc("kidneys").values(), CASE.below_limit()
+    (observed_peak, _), (peak, _) = sentences.spreads(pooled)
+    strata = f"The impaired group's median lies {_medians(impaired)}; the others', {_medians(normal)}."
+    return (
+        (
+            "Check the design, the bins, the counts and the censoring.",
+            f"The replicates use the study's doses and times. Each of {len(pooled.bins)} bins holds "
+            f"{pooled.bins.n.min()} samples. Values below {LLOQ} mg/L are kept as censored, and the axes "
+            "have their units.",
+        ),
+        (
+            "Note the error model, and choose the axis.",
+            "Error is mostly proportional here, so a log axis shows the tail as clearly as the peak.",
+        ),
+        ("Read the median first.", f"Pooled, it lies {_medians(pooled)}."),
+        (
+            "Read the outer percentiles, at high and at low predictions.",
+            f"At the peak the observed spread is {observed_peak:.1f} mg/L and the model's {peak:.1f}. "
+            f"{sentences.finding(pooled, study.TAIL, 2)}",
+        ),
+        ("Stratify on what should matter, or correct.", strata),
+        (
+            "Look at negative and censored values.",
+            f"At 24 h, {text.percent(below.observed[-1, 0])} of the samples are below the LLOQ, against a "
+            f"band of {text.span(100 * below.sim_lower[-1, 0], 100 * below.sim_upper[-1, 0], 2)}%. "
+            f"Of the simulated values there, {text.percent(study.share_negative(MODEL, DESIGN))} are "
+            "negative.",
+        ),
+        (
+            "Turn to other models and to residual plots.",
+            "Here: plot each subject's estimated clearance against kidney function, and try a model with "
+            "that covariate.",
+        ),
+        (
+            "Write a bounded conclusion.",
+            f"“{strata} The intervals are pointwise, and the display does not establish the cause.”",
+        ),
+    )[step - 1]

@@ -1,0 +1,24 @@
+"""Lesson 11: the VPC of a proportion."""
+
+import numpy as np
+
+from vpc_widgets.arguments import Floats
+from vpc_widgets.widgets.parts import controls
+from vpc_widgets.widgets.parts.discrete import WEEKS, DiscreteWidget, logistic
+
+TRUE_HALF_TIME = 5
+
+
+class Responders(DiscreteWidget):
+    title = "A proportion: who has responded?"
+    panels = ("responding",)
+    half_time = controls.Slider(
+        f"The model's time to half effect (weeks; truth {TRUE_HALF_TIME})", TRUE_HALF_TIME, 1, 12, 0.5
+    )
+    presets = {"Onset too fast": {"half_time": 2}}
+
+    def chances(self) -> tuple[Floats, Floats]:
+        truth, model = (
+            logistic(-2.5 + 5 * (1 - 0.5 ** (WEEKS / half))) for half in (TRUE_HALF_TIME, self.half_time)
+        )
+        return np.c_[truth, 1 - truth], np.c_[model, 1 - model]

@@ -1,0 +1,52 @@
+"""Lesson 12: two models with the same VPC, which part ways outside the sampled range."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vpc_widgets.charts import styles
+from vpc_widgets.charts.axis import Axis
+from vpc_widgets.charts.chart import Band, Line
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.widgets.parts import controls, plots, sentences, study
+from vpc_widgets.widgets.parts.curves import with_slow_phase
+from vpc_widgets.widgets.parts.scene import Scene
+from vpc_widgets.widgets.parts.widget import Widget
+
+TIMES = (1, 4, 8, 12, 24, 36, 48)
+EDGES = (0, 2.5, 6, 10, 14, 22, 26, 34, 38, 46, 50)
+DESIGN = study.design(40, TIMES)
+ONE_PHASE = study.with_error(0.01, 0.15)
+MODELS = {"One phase": ONE_PHASE, "Two phases": replace(ONE_PHASE, structure=with_slow_phase)}
+HOURS = tuple(np.r_[0.25, 0.5, 1:51].tolist())
+TIME = Axis(plots.TIME.label, 0, 50, ticks=(0, 12, 24, 36, 48))
+
+
+class SameVpc(Widget):
+    title = "Two models, one study"
+    last = controls.time_steps(12, TIMES[2:], "Last sample")
+    seed = controls.study_seed()
+    presets = {"Sample to 48 h": {"last": 48}}
+
+    def comparisons(self) -> list[Comparison]:
+        observed = study.observations(MODELS["Two phases"], DESIGN, self.seed)
+        bins = study.bins(DESIGN, tuple(edge for edge in EDGES if edge <= self.last + 2))
+        return [study.compare(observed, model, DESIGN, bins, (0.5,)) for model in MODELS.values()]
+
+    def draw(self) -> Scene:
+        comparisons, y = self.comparisons(), Axis(plots.CONCENTRATION, 0.05, 14, log=True)
+        curves = [model.population_prediction(study.design(1, HOURS)) for model in MODELS.values()]
+        unsampled = Band.boxes(styles.WASH.named("Not sampled"), self.last + 2, TIME.high, y.low, y.high)
+        charts = [
+            plots.vpc(comparison, y, name, TIME).adding(
+                behind=[unsampled, Line(styles.PREDICTION.named("PRED"), HOURS, curve)]
+            )
+            for name, comparison, curve in zip(MODELS, comparisons, curves, strict=True)
+        ]
+        one, two = (float(curve[HOURS.index(48)]) for curve in curves)
+        return Scene(
+            charts,
+            sentences.outside_by_panel(("with one phase", "with two"), comparisons),
+            f"At 48 h the models predict {sentences.mg(one, 2)} and {sentences.mg(two, 2)}, {two / one:.0f} "
+            "times as much.",
+        )
