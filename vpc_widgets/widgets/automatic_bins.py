@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from vpc_widgets import text
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.chart import upright
 from vpc_widgets.check.comparison import Comparison
@@ -48,6 +47,6 @@ class AutomaticBins(Widget):
         return Scene(
             [plots.vpc(comparison, y).adding(behind=[upright(styles.GUIDE, bins.lower[1:], y), cloud])],
             f"Bins that mix visits: {mixed}. Visits split between bins: {split}.",
-            f"The {text.count(len(bins), 'bin')} with data hold {text.listed(map(str, bins.n))} "
-            f"observations. {sentences.tally(comparison)}.",
+            f"Bins with data: {len(bins)}. The smallest holds {bins.n.min()} observations, and the largest "
+            f"{bins.n.max()}. {sentences.tally(comparison)}.",
         )
