@@ -9,6 +9,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from pathlib import Path
 import psutil
 
 from vpc_widgets.course.folder import DEFAULT_FOLDER
+
+SECONDS_TO_START = 60
 
 
 @dataclass
@@ -60,6 +63,7 @@ def running_hub(names: list[str]) -> Iterator[Hub]:
         with (folder / "hub.log").open("wb") as log:
             process = psutil.Popen(command, cwd=folder, env=env, stdout=log, stderr=subprocess.STDOUT)
         try:
+            _wait_until_up(process, folder / "hub.log")
             yield Hub(public, folder, passwords, process)
         except Exception:
             print(
@@ -68,6 +72,15 @@ def running_hub(names: list[str]) -> Iterator[Hub]:
             raise
         finally:
             _stop(process)
+
+
+def _wait_until_up(hub: psutil.Popen, log: Path) -> None:
+    """By its log: a request that comes too early makes the proxy log an error."""
+    end = time.monotonic() + SECONDS_TO_START
+    while b"JupyterHub is now running" not in log.read_bytes():
+        if hub.poll() is not None or time.monotonic() > end:
+            raise OSError("The hub did not start. It needs the bench extra: pip install -e '.[bench]'")
+        time.sleep(0.2)
 
 
 def _free_ports(count: int) -> list[int]:

@@ -36,11 +36,13 @@ class Learner:
         self.answer_times: list[float] = []
 
     async def sign_in(self) -> None:
-        while not await self._reaches("/hub/login"):
-            if self._hub.process.poll() is not None:
-                raise LessonError("The hub stopped.")
-        form = {"username": self.name, "password": self._hub.passwords[self.name]}
-        async with self.browser.post("/hub/login", data=form | {"_xsrf": self._xsrf("/hub/")}) as page:
+        async with self.browser.get("/hub/login"):
+            form = {
+                "username": self.name,
+                "password": self._hub.passwords[self.name],
+                "_xsrf": self._xsrf("/hub/"),
+            }
+        async with self.browser.post("/hub/login", data=form) as page:
             address = page.url.path
         while not address.startswith(self._server):
             await asyncio.sleep(1)
@@ -105,14 +107,6 @@ class Learner:
         await kernel.click(button)
         self.given.append((question.id, [option]))
         self.answer_times.append(kernel.milliseconds)
-
-    async def _reaches(self, path: str) -> bool:
-        try:
-            async with self.browser.get(path):
-                return True
-        except aiohttp.ClientError:
-            await asyncio.sleep(0.5)
-            return False
 
     def _xsrf(self, path: str) -> str:
         return self.browser.cookie_jar.filter_cookies(URL(self._hub.origin + path))["_xsrf"].value

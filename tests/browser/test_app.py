@@ -67,7 +67,6 @@ def test_answers_go_to_the_same_progress_and_its_links_open_lessons(tab):
 
     with tab.page.expect_download():
         question.get_by_role("link", name="Download progress").click()
-    question.get_by_role("radio").last.check()
     tab.page.get_by_label("Your name").fill("A")  # the download did not count as leaving the page
     expect(question.get_by_role("link")).to_have_attribute("download", "vpc-progress-A.json")
 
