@@ -1,3 +1,4 @@
+import io
 import signal
 import socket
 import subprocess
@@ -57,3 +58,11 @@ def test_a_folder_that_cannot_be_made_is_refused_with_a_remedy(tmp_path, capsys)
     assert str(file) in message
     assert "--dir" in message
     assert file.read_text() == "mine"
+
+
+def test_a_path_that_the_output_cannot_encode_is_still_printed(tmp_path, monkeypatch):
+    output = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")  # as when redirected on Windows
+    monkeypatch.setattr(sys, "stdout", output)
+    assert main(["export", str(tmp_path / "Łukasz")]) == 0
+    output.seek(0)
+    assert "\\u0141ukasz" in output.read()
