@@ -33,6 +33,13 @@ def test_a_lesson_reads_well_before_it_is_run(notebook):
     assert all(PICTURE in data or "text/markdown" in data for data in shown), REFRESH
 
 
+def test_every_still_picture_has_alt_text(notebook):
+    stills = [output for _, output in outputs(notebook) if PICTURE in output.get("data", {})]
+    assert all(still.metadata.get(PICTURE, {}).get("alt", "").strip() for still in stills)
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    assert re.findall(r"!\[\s*\]\(|<img(?![^>]*alt=\"[^\"])", prose) == []
+
+
 def test_relative_links_lead_to_lessons(notebook):
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     targets = set(re.findall(r"\]\((?!\w+:)(?:\./)?([^)#]+)", prose))
@@ -50,5 +57,8 @@ def test_a_wheel_built_from_the_sdist_finds_its_lessons_and_enables_the_extensio
     listing = "from vpc_widgets.course.lessons import shipped_lessons; print(*shipped_lessons(), sep='\\n')"
     found = subprocess.check_output([sys.executable, "-c", listing], cwd=site, text=True).splitlines()
     assert found == [str(site / "vpc_widgets/notebooks" / path.name) for path in shipped_lessons()]
-    assert (site / "vpc_widgets/course/lab_settings/overrides.json").is_file()
+    sources = (LESSONS.parent / "vpc_widgets").rglob("[!.]*.*")
+    names = [path.relative_to(LESSONS.parent) for path in sources if "__pycache__" not in path.parts]
+    assert [name for name in names if not (site / name).is_file()] == []
+    assert list(site.glob("*.data/data/share/jupyter/voila/templates/vpc-course/index.html.j2"))
     assert list(site.glob("*.data/data/etc/jupyter/jupyter_server_config.d/vpc_widgets.json"))
