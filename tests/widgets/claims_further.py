@@ -12,7 +12,7 @@ from vpc_widgets.widgets import (
     reading_sequence,
     three_views,
 )
-from vpc_widgets.widgets.parts import sentences
+from vpc_widgets.widgets.parts import sentences, study
 
 LOW, MEDIAN, HIGH = 0, 1, 2
 LAST = -1
@@ -132,7 +132,7 @@ def correction_shows_more_than_pooling_or_one_stratum(widget):
     return corrected >= 6 and corrected > max(pooled, stratum)
 
 
-@claim(w.CorrectOnePoint, "Lowest dose, additive error")
+@claim(w.CorrectOnePoint, "Add additive error")
 def additive_error_is_magnified_at_the_lowest_dose(widget):
     moved = widget.values()[1]
     return (
@@ -171,7 +171,7 @@ for discrete in (w.Responders, w.EventCounts, w.OrderedCategories):
     claim(discrete, mean=(0.04, 0.1))(share_outside)
 
 
-@claim(w.ThreeViews, "Too much variability")
+@claim(w.ThreeViews, "Wide variability")
 def only_the_vpc_shows_the_variability(widget):
     return (
         widget.comparison().outside >= 8
@@ -180,12 +180,29 @@ def only_the_vpc_shows_the_variability(widget):
     )
 
 
-@claim(w.ThreeViews, "Three slipped decimals")
+@claim(w.ThreeViews, "Slipped decimals")
 def the_residuals_show_the_slips(widget):
     return (widget.residuals()[three_views.MISRECORDED] < -three_views.FAR).sum() >= 2
 
 
-claim(w.ThreeViews, "Three slipped decimals", mean=(0.07, 0.15))(share_outside)
+claim(w.ThreeViews, "Slipped decimals", mean=(0.07, 0.15))(share_outside)
+
+
+@claim(w.ThreeViews, "Additive error")
+def the_residuals_form_a_funnel(widget):
+    low, high = widget.residual_sds()
+    return high > 1.4 * low
+
+
+@claim(w.SameVpc, "Look beyond", seeds=[1])  # PRED does not depend on the study
+def the_predictions_differ_several_fold(widget):
+    return "7 times as much" in widget.sentence
+
+
+@claim(w.AdaptedDoses, "Fully adapted")
+def relative_to_their_level_subjects_are_most_alike_at_12_h(widget):
+    observed = widget.comparisons()[0].observed
+    return study.SPACED_TIMES[np.argmax(observed[:, LOW] / observed[:, HIGH])] == 12
 
 
 @claim(w.SameVpc, mean=(0.06, 0.17))

@@ -12,7 +12,7 @@ from vpc_widgets.widgets.cases.case import FAULTS, LLOQ, NONE, Case
 from vpc_widgets.widgets.parts import marks
 
 SERVED = defaultdict(list)
-for number in range(1, 3300):
+for number in range(1, 3700):
     SERVED[Case(number).kind].append(number)
 
 
@@ -42,13 +42,18 @@ def test_any_cause_that_the_picture_supports_is_accepted():
     assert verdict("compartment", NONE, NONE) == [False, False]
 
 
+def test_a_cause_that_the_plots_refute_is_not():
+    for number in SERVED["clearance-high"][:30]:
+        assert not patterns.fair_causes(Case(number)) & {"dropped", "doses", "clearance-low", NONE}
+
+
 def test_no_clear_departure_is_right_when_nothing_is_wrong():
     assert verdict(NONE, NONE, NONE) == [True, True]
     assert verdict(NONE, "late-high", "compartment") == [False, False]
 
 
 def test_a_case_number_gives_everyone_the_same_case():
-    assert [Case(number).kind for number in (1, 2, 3)] == ["clearance-high", "saturation", "dropped"]
+    assert [Case(number).kind for number in (1, 2, 3)] == ["clearance-low", "saturation", "dropped"]
     assert vw.widgets.Mystery(seed=77).sentence == vw.widgets.Mystery(seed=77).sentence
 
 
@@ -85,7 +90,7 @@ def test_each_part_of_a_report_is_marked_on_its_own():
 def test_a_fit_that_does_not_converge_is_left_out_and_said(monkeypatch):
     fit = fitted_parameters.fit_typical
     monkeypatch.setattr(fitted_parameters, "fit_typical", lambda *data: fit(*data, most_steps=1))
-    assert "because they did not converge: 3." in vw.widgets.FittedParameters(seed=4321).sentence
+    assert "because they did not converge: 3." in vw.widgets.FittedParameters(seed=4321, studies=3).sentence
 
 
 def test_slow_work_fills_in_the_plot_and_shows_its_progress():

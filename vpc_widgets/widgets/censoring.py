@@ -76,10 +76,19 @@ class Censoring(Widget):
             shown = replace(
                 shown, bins=replace(BINS, members=tuple(rows[kept[rows]] for rows in BINS.members))
             )
-        limits = [across(LIMIT, plots.TIME, at) for at in (self.lloq, self.uloq)]
+        limits = [
+            across(LIMIT, plots.TIME, at) for at in (self.lloq, self.uloq if self.limits.uloq else np.nan)
+        ]
         charts = [replace(plots.vpc(shown, plots.concentration(self.axis)).adding(*limits), weight=1.3)]
         charts += [
-            fraction_chart(beyond, index, plots.TIME, fraction_axis(), plots.UNITS, text.capitalised(side))
+            fraction_chart(
+                beyond,
+                index,
+                plots.TIME,
+                fraction_axis(),
+                plots.UNITS,
+                text.capitalised(side) + ", as measured" * (self.handling != "censored"),
+            )
             for index, side in enumerate(beyond.categories)
         ]
         lost = shown.observed.size - shown.compared
@@ -88,9 +97,12 @@ class Censoring(Widget):
             sentences.finding(shown, study.TAIL, 0)
             if np.isfinite(shown.departure[study.TAIL, 0])
             else "At 24 h the 5th percentile cannot be compared.",
-            f"{text.percent(beyond.observed[study.TAIL, 0])} of that bin lies below the LLOQ. "
+            f"{text.percent(beyond.observed[study.TAIL, 0])} of the samples there were below the LLOQ"
+            f"{' and were ' + self.handling if self.handling != 'censored' else ''}. "
             f"{sentences.tally(shown)}"
             + f"; {lost} cannot be compared" * bool(lost and shown.compared)
             + f". Fractions outside their bands: {beyond.outside} of {beyond.compared}."
-            + " Replaced means half the LLOQ, or the ULOQ." * (self.handling == "replaced"),
+            + " They become half the LLOQ, or the ULOQ." * (self.handling == "replaced")
+            + " A percentile that is such a value on both sides checks nothing."
+            * (self.handling == "replaced" and self.both),
         )

@@ -27,8 +27,8 @@ class CorrectOnePoint(Widget):
     title = f"Correcting the {TIME} h bin"
     subject = controls.Count("Subject", 55, 1, ROWS.size)
     additive = controls.additive_sd(0, high=0.5)
-    seed = controls.study_seed()
-    presets = {"Lowest dose, additive error": {"subject": 3, "additive": 0.4}}
+    seed = controls.study_seed(6)
+    presets = {"Add additive error": {"subject": 3, "additive": 0.4}}
 
     def values(self) -> tuple[Floats, Floats]:
         """As measured, and corrected."""

@@ -87,6 +87,7 @@ class DesignMismatch(Widget):
 
     def draw(self) -> Scene:
         comparison, size = self.comparison(), self.size
+        cut = round(0.05 - TAIL_CUT * size, 4)
         real, simulated = {
             "none": ("The study followed its protocol", ""),
             "doses": (f"Subjects took {text.percent(1 - DOSE_MISSED * size)} of the dose", "take all of it"),
@@ -104,7 +105,8 @@ class DesignMismatch(Widget):
             ),
             "percentiles": (
                 "The lines are the 5th and 95th percentiles",
-                f"give the {text.percentile_name(round(0.05 - TAIL_CUT * size, 4))} and its mirror image",
+                "give the "
+                f"{text.listed(text.percentile_name(round(0.5 + sign * (0.45 + TAIL_CUT * size), 4)) for sign in (-1, 1))}",
             ),
             "dropout": (
                 f"{SUBJECTS - comparison.bins.n[-1]} subjects left after a high third sample",

@@ -22,7 +22,7 @@ def class_chances(dispersion: float) -> Floats:
 
 class EventCounts(DiscreteWidget):
     title = "A count: seizures in two weeks"
-    panels = ("with none", f"with 1 to {MANY - 1}", f"with {MANY} or more")
+    panels = ("with no seizure", f"with 1–{MANY - 1} seizures", f"with {MANY} or more")
     true_dispersion = controls.Slider("Truth: overdispersion", 0, 0, 2, 0.05)
     dispersion = controls.Slider("Model: overdispersion (0 is Poisson)", 0, 0, 2, 0.05)
     presets = {"Overdispersed data": {"true_dispersion": 1}}

@@ -35,7 +35,7 @@ def _study(seed: int, index: int) -> tuple[Comparison, Comparison] | None:
 
 class FittedParameters(Widget):
     title = "Fit ka, CL and V to each study, then check it"
-    studies = controls.Count("", 3, 1, MOST)
+    studies = controls.Count("", 1, 1, MOST)
     seed = controls.study_seed(2)
     filled = ("studies", 10)
     presets = {"Fit 200 studies": {"studies": MOST}}
@@ -63,6 +63,13 @@ class FittedParameters(Widget):
         latest = plots.vpc(
             converged[-1][1], plots.concentration(low=0, high=11), "The latest study, as fitted"
         )
+        if self.studies == 1:
+            fitted = converged[0][1]
+            return Scene(
+                [latest],
+                f"With this study's own estimates, {fitted.outside} of {fitted.compared} medians lie "
+                "outside.",
+            )
         return Scene(
             [latest, Chart("All studies", x, y, marks)],
             f"Over {len(converged) * len(study.TIMES):,} medians, {text.percent(shares[-1, 0])} lie outside "

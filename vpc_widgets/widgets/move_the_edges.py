@@ -28,7 +28,7 @@ class MoveTheEdges(Widget):
     edge1, edge2, edge3, edge4, edge5, edge6, edge7 = (
         _edge(number, default) for number, default in enumerate((2, 7, 12, 18, 1, 4, 9.5), start=1)
     )
-    seed = controls.study_seed(6)
+    seed = controls.study_seed(5)
     row_starts = ("edge4",)
     presets = {"A narrow bin": {"count": 4, "edge4": 13.5}}
 

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from vpc_widgets import text
 from vpc_widgets.check import report
 from vpc_widgets.tables.simulate import simulate
 from vpc_widgets.widgets.cases import patterns, tools
@@ -42,7 +41,8 @@ class Mystery(MarkedWidget):
         case = Case(self.seed)
         return {
             "pattern": self.pattern in patterns.fair_patterns(case),
-            "cause": self.cause in patterns.fair_causes(case),
+            "cause": self.cause in patterns.fair_causes(case)
+            and (self.pattern != NONE or self.cause == NONE),
         }
 
     def draw(self) -> Scene:
@@ -58,14 +58,18 @@ class Mystery(MarkedWidget):
                 f"{LLOQ} mg/L." + " Correction leaves out values below it, on both sides." * self.correct,
             )
         marks, clear = self.marks(), patterns.clear_patterns(case)
-        seen = "; ".join(_lower(patterns.PATTERNS[name]) for name in clear or [NONE])
-        others = patterns.fair_causes(case) - {case.kind}
+        seen = "; ".join(_lower(patterns.PATTERNS[name]) for name in clear[:2] or [NONE])
+        others = [
+            _lower(fault.cause)
+            for kind, fault in FAULTS.items()
+            if kind in patterns.fair_causes(case) - {case.kind}
+        ]
         return Scene(
             charts,
             f"{'✓ The plots support' if marks['pattern'] else '✗ The plots do not support'} what you saw. "
             f"{'✓ Your cause is possible' if marks['cause'] else '✗ Your cause does not fit them'}.",
             f"The truth: {_lower(FAULTS[case.kind].cause)}. Clearest in the plots: {seen}."
-            + f" {text.count(len(others), 'other cause')} on the list would fit too." * bool(others),
+            + f" Also possible: {'; '.join(others)}." * bool(others),
         )
 
 

@@ -20,7 +20,7 @@ TRUTH = study.with_error(0.01, 0.1)
 class PooledDoses(Widget):
     title = "Six doses, 40 to 1,280 mg"
     variability = controls.Slider("The model's between-subject SDs (× truth)", 1, 0.3, 2, 0.05)
-    seed = controls.study_seed(2)
+    seed = controls.study_seed(3)
     presets = {"Too much variability": {"variability": 1.7}}
 
     def comparisons(self) -> list[Comparison]:

@@ -12,7 +12,12 @@ from vpc_widgets.widgets.parts import controls, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
-CASE = next(case for case in map(Case, itertools.count(1000)) if case.kind == "kidneys")
+
+def _only_strata_show(case: Case) -> bool:
+    return case.kind == "kidneys" and case.vpc()["Pooled"].outside <= 2 and not case.below_limit().outside
+
+
+CASE = next(case for case in map(Case, itertools.count(1000)) if _only_strata_show(case))
 STEPS = (
     "Design",
     "Error and axis",
@@ -49,6 +54,7 @@ def _medians(comparison: Comparison) -> str:
 def _words(step: int) -> tuple[str, str]:
     pooled, (impaired, normal), below = CASE.vpc()["Pooled"], CASE.vpc("kidneys").values(), CASE.below_limit()
     (observed_peak, _), (peak, _) = sentences.spreads(pooled)
+    sizes = text.listed(text.number(np.nanmax(np.abs(one.departure[:, 1])), 2) for one in (impaired, normal))
     strata = f"The impaired group's median lies {_medians(impaired)}; the others', {_medians(normal)}."
     return (
         (
@@ -65,23 +71,26 @@ def _words(step: int) -> tuple[str, str]:
         (
             "Read the outer percentiles, at high and at low predictions.",
             f"At the peak the observed spread is {observed_peak:.1f} mg/L and the model's {peak:.1f}. "
-            f"{sentences.finding(pooled, study.TAIL, 2)}",
+            "In the tail the 5th is censored, and the 95th lies "
+            f"{sentences.how_far(pooled.departure[study.TAIL, 2])} its band.",
         ),
         ("Stratify on what should matter, or correct.", strata),
         (
             "Look at negative and censored values.",
             f"At 24 h, {text.percent(below.observed[-1, 0])} of the samples are below the LLOQ, against a "
-            f"band of {text.span(100 * below.sim_lower[-1, 0], 100 * below.sim_upper[-1, 0], 2)}%. "
-            f"Of the simulated values there, {text.percent(study.share_negative(MODEL, DESIGN))} are "
-            "negative.",
+            f"band of {text.span(100 * below.sim_lower[-1, 0], 100 * below.sim_upper[-1, 0], 2)}%: "
+            f"{sentences.side(below.departure[-1, 0])} it. Of the simulated values there, "
+            f"{text.percent(study.share_negative(MODEL, DESIGN))} are negative.",
         ),
         (
             "Turn to other models and to residual plots.",
             "Here: plot each subject's estimated clearance against kidney function, and try a model with "
-            "that covariate.",
+            "that covariate. Compare the error model with the residuals and the assay's precision.",
         ),
         (
             "Write a bounded conclusion.",
-            f"“{strata} The intervals are pointwise, and the display does not establish the cause.”",
+            f"“{strata} The largest departures are {sizes} mg/L, with {impaired.bins.n[0]} subjects in each "
+            "group. The 90% intervals are pointwise, without parameter uncertainty, and do not establish "
+            "the cause.”",
         ),
     )[step - 1]

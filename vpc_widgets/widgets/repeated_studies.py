@@ -36,7 +36,7 @@ def _batch(seed: int, index: int) -> Floats:
 class RepeatedStudies(Widget):
     title = "Count the crossings of a true model"
     level = controls.Count("Interval level (%)", 90, 80, 96)
-    studies = controls.Count("", 10, 1, MOST)
+    studies = controls.Count("", 1, 1, MOST)
     seed = controls.study_seed()
     filled = ("studies", BATCH)
     kept_by_presets = ("seed", "level")
@@ -64,17 +64,23 @@ class RepeatedStudies(Widget):
         ]
         marks: list[Mark] = [
             Band.boxes(BARS, COUNTS - 0.42, COUNTS + 0.42, 0, shares),
-            Line(INDEPENDENT, COUNTS, binomial),
+            Line(INDEPENDENT, COUNTS, binomial if self.studies > 1 else np.nan),
         ]
         strips = Strips(
             COUNTS - 0.5, COUNTS + 0.5, lambda k: f"{text.count(k, 'crossing')}\n{shares[k]:.1f}% of studies"
         )
-        x, y = Axis(f"Crossings, out of {COMPARISONS}", -0.6, 13.6), Axis("Studies (%)", 0, 52)
+        x, y = (
+            Axis(f"Crossings, out of {COMPARISONS}", -0.6, 13.6),
+            Axis("Studies (%)", 0, 52 if self.studies > 1 else 105),
+        )
+        charts = [
+            replace(plots.vpc(latest, plots.concentration(), f"Study {self.studies:,}"), weight=1.2),
+            Chart(f"{self.studies:,} {'study' if self.studies == 1 else 'studies'}", x, y, marks, strips),
+        ]
+        if self.studies == 1:
+            return Scene(charts, f"In this one study, {crossings[0]} of {COMPARISONS} lie outside.")
         return Scene(
-            [
-                replace(plots.vpc(latest, plots.concentration(), f"Study {self.studies:,}"), weight=1.2),
-                Chart(f"{self.studies:,} {'study' if self.studies == 1 else 'studies'}", x, y, marks, strips),
-            ],
+            charts,
             f"On average {crossings.mean():.1f} of {COMPARISONS} lie outside, and "
             f"{text.percent(float(np.mean(crossings > 0)))} of these studies have at least one crossing.",
             f"The most is {crossings.max()}. The count's variance is {crossings.var():.1f}; independent "

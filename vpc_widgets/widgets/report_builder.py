@@ -11,9 +11,9 @@ from vpc_widgets.widgets.parts.marked import MarkedWidget
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.subgroups import PANELS
 
-SUMMARY_NAMES = ("lower", "middle", "upper")
+SUMMARY_NAMES = ("lower percentile", "median", "upper percentile")
 LIMITS = {
-    "bounded": "It names no cause, and covers only what is plotted",
+    "bounded": "The plot establishes no cause",
     "rejected": "Two departures reject the model",
     "validated": "So few departures validate the model",
     "precise": "The bands show the estimates to be precise",
@@ -36,7 +36,7 @@ def _departure() -> tuple[controls.Control[str], ...]:
     return (
         _menu("Panel", PANELS),
         _menu("Time (h)", report_task.TIMES),
-        _menu("Percentile", SUMMARY_NAMES),
+        _menu("Summary", SUMMARY_NAMES),
         _menu("Direction", ("above", "below")),
         controls.Entry("Size (mg/L)", "such as 0.3"),
     )
@@ -51,7 +51,10 @@ class ReportBuilder(MarkedWidget):
         {"shown": "What is shown", "first": "One departure", "second": "The other", "limits": "Limits"},
     )
     marked = controls.Press("Mark my report")
-    summaries, level = _menu("Percentiles", report_task.SUMMARIES), _menu("Level (%)", report_task.LEVELS)
+    summaries, level = (
+        _menu("Percentiles", list(report_task.SUMMARIES)),
+        _menu("Level (%)", report_task.LEVELS),
+    )
     bins, strata = _menu("Bins in a panel", range(2, 8)), _menu("Strata", ("none", "by group"))
     uncertainty = _menu("Parameter uncertainty", ("included", "not included"))
     panel1, time1, summary1, direction1, size1 = _departure()
@@ -141,15 +144,12 @@ class ReportBuilder(MarkedWidget):
     def _report(self) -> str:
         words = {name: self.state[name] or "…" for name in self.answers}
         departures = " ".join(
-            "{} at {} h: the {} percentile lies {} its band, by {} mg/L.".format(
-                *(words[name] for name in PAGES[page])
-            )
+            "{} at {} h: the {} lies {} its band, by {} mg/L.".format(*(words[name] for name in PAGES[page]))
             for page in ("first", "second")
         )
         return (
             "“Percentiles {summaries} with pointwise {level}% intervals, in {bins} bins; strata: {strata}; "
-            "parameter "
-            "uncertainty {uncertainty}. ".format(**words)
+            "parameter uncertainty {uncertainty}. ".format(**words)
             + f"{departures} {LIMITS.get(self.limits, '…')}.”"
         )
 
@@ -166,8 +166,8 @@ def _entries(departure: Departure) -> list[str]:
 
 
 def _close(typed: str, right: str) -> bool:
-    """The tips round to three digits, so a size read from them can be a tenth off."""
+    """Allows for the rounding of the numbers in the note."""
     try:
-        return abs(abs(read_number(typed, "mg/L")) - float(right)) <= 0.1
+        return abs(abs(read_number(typed, "mg/L")) - float(right)) <= 0.021
     except ValueError:
         return False

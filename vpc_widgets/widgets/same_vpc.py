@@ -25,8 +25,9 @@ TIME = Axis(plots.TIME.label, 0, 50, ticks=(0, 12, 24, 36, 48))
 class SameVpc(Widget):
     title = "Two models, one study"
     last = controls.time_steps(12, TIMES[2:], "Last sample")
+    beyond = controls.Switch("Draw PRED beyond the data")
     seed = controls.study_seed()
-    presets = {"Sample to 48 h": {"last": 48}}
+    presets = {"Look beyond": {"beyond": True}, "Sample to 48 h": {"last": 48, "beyond": True}}
 
     def comparisons(self) -> list[Comparison]:
         observed = study.observations(MODELS["Two phases"], DESIGN, self.seed)
@@ -37,9 +38,13 @@ class SameVpc(Widget):
         comparisons, y = self.comparisons(), Axis(plots.CONCENTRATION, 0.05, 14, log=True)
         curves = [model.population_prediction(study.design(1, HOURS)) for model in MODELS.values()]
         unsampled = Band.boxes(styles.WASH.named("Not sampled"), self.last + 2, TIME.high, y.low, y.high)
+        drawn = np.less_equal(HOURS, self.last + 2) | self.beyond
         charts = [
             plots.vpc(comparison, y, name, TIME).adding(
-                behind=[unsampled, Line(styles.PREDICTION.named("PRED"), HOURS, curve)]
+                behind=[
+                    unsampled,
+                    Line(styles.PREDICTION.named("PRED"), HOURS, np.where(drawn, curve, np.nan)),
+                ]
             )
             for name, comparison, curve in zip(MODELS, comparisons, curves, strict=True)
         ]
@@ -47,6 +52,6 @@ class SameVpc(Widget):
         return Scene(
             charts,
             sentences.outside_by_panel(("with one phase", "with two"), comparisons),
-            f"At 48 h the models predict {sentences.mg(one, 2)} and {sentences.mg(two, 2)}, {two / one:.0f} "
-            "times as much.",
+            f"At 48 h they predict {one:.2f} and {two:.2f} mg/L, {two / one:.0f} times as much."
+            * self.beyond,
         )

@@ -27,7 +27,8 @@ CHOSEN_BIN = replace(styles.OBSERVATIONS, label="The bin", size=5, opacity=1)
 
 
 def _model(case: str) -> Model:
-    return study.with_variability(1.8 if case == "variability" else 1)
+    faulty = {"variability": study.with_variability(1.8), "error": study.with_error(0.85, 0)}
+    return faulty.get(case, study.MODEL)
 
 
 @lru_cache(maxsize=3)
@@ -37,20 +38,26 @@ def _data(case: str, seed: int) -> tuple[Floats, Floats, Floats]:
     if case == "samples":
         observed[MISRECORDED] /= 10
     f = individual_curves(_model(case), study.design(1, TIMES), observed)
-    return observed, f, (observed - f) / study.MODEL.error.sd(f)
+    return observed, f, (observed - f) / _model(case).error.sd(f)
 
 
 class ThreeViews(Widget):
     title = "One data set, three views"
     case = controls.Choice(
-        "Fault", "none", {"none": "None", "variability": "Variability", "samples": "Samples"}
+        "Fault",
+        "none",
+        {"none": "None", "variability": "Variability", "samples": "Samples", "error": "Error model"},
     )
+    against = controls.Choice("Residuals against", "time", {"time": "Time", "f": "F"})
     subject = controls.Count("Subject", 1, 1, DESIGN.subjects)
     time = controls.time_steps(8, TIMES, "Bin (or click one)")
-    seed = controls.study_seed(6)
+    seed = controls.study_seed(7)
+    row_starts = ("subject",)
+    kept_by_presets = ("seed", "time")
     presets = {
-        "Too much variability": {"case": "variability"},
-        "Three slipped decimals": {"case": "samples", "subject": 7},
+        "Wide variability": {"case": "variability"},
+        "Slipped decimals": {"case": "samples", "subject": 7},
+        "Additive error": {"case": "error", "against": "f"},
     }
 
     def comparison(self) -> Comparison:
@@ -58,6 +65,11 @@ class ThreeViews(Widget):
 
     def residuals(self) -> Floats:
         return _data(self.case, self.seed)[2]
+
+    def residual_sds(self) -> tuple[float, float]:
+        """Where F is below its median, and where it is above."""
+        _, f, residuals = _data(self.case, self.seed)
+        return float(residuals[f < np.median(f)].std()), float(residuals[f >= np.median(f)].std())
 
     def draw(self) -> Scene:
         (observed, f, residuals), comparison = _data(self.case, self.seed), self.comparison()
@@ -76,29 +88,24 @@ class ThreeViews(Widget):
             .selecting("time", TIMES)
         )
         identity = Line(styles.RULE, [y.low, y.high], [y.low, y.high])
-        against = Chart(
-            "Observed against F",
-            replace(y, label="Individual prediction F (mg/L)"),
-            y,
-            [identity, *linked(f, observed)],
-        )
-        guides = [
-            across(style, plots.TIME, at)
-            for style, at in ((styles.RULE, 0), (styles.GUIDE, FAR), (styles.GUIDE, -FAR))
-        ]
-        weighted = Chart(
-            "Residuals", plots.TIME, Axis("(Y − F) / SD", -7, 7), [*guides, *linked(X, residuals)], vpc.strips
-        )
+        f_axis = replace(y, label="Individual prediction F (mg/L)", high=15)
+        x, along = (plots.TIME, X) if self.against == "time" else (f_axis, f)
         far = np.abs(residuals) > FAR
-        who = (
-            f", in subject{'s' * (int(far.any(axis=1).sum()) > 1)} "
-            f"{text.listed(str(i + 1) for i in np.flatnonzero(far.any(axis=1)))}"
-            if far.any()
-            else ""
-        )
+        marks = [
+            *(across(styles.GUIDE if at else styles.RULE, x, at) for at in (-FAR, 0, FAR)),
+            *linked(along, residuals),
+            Points(styles.CROSSING, along[far], residuals[far]),
+        ]
+        charts = [
+            vpc,
+            Chart("Observed against F", f_axis, y, [identity, *linked(f, observed)]),
+            Chart("Residuals", x, Axis("(Y − F) / SD", -7, 7), marks, vpc.strips if along is X else None),
+        ]
+        subjects = [str(index + 1) for index in np.flatnonzero(far.any(axis=1))]
+        who = f", in subject{'s' * (len(subjects) > 1)} {text.listed(subjects)}" if subjects else ""
+        low, high = self.residual_sds()
         return Scene(
-            [vpc, against, weighted],
+            charts,
             f"{sentences.tally(comparison)}. Residuals beyond ±{FAR}: {far.sum()} of {far.size}{who}.",
-            f"The residuals' SD is {residuals.std():.2f}. Subject {self.subject}'s largest is "
-            f"{text.number(max(residuals[subject], key=abs), 2)}.",
+            f"Their SD is {low:.1f} in the lower half of F, and {high:.1f} in the upper.",
         )

@@ -30,7 +30,7 @@ class WideBins(Widget):
         x = replace(plots.TIME, high=END + 1, ticks=(0, 4, 8, 12, 16))
         chart = plots.vpc(comparison, plots.concentration(low=0, high=12), x=x)
         first, last = comparison.departure[[0, -1], 0]
-        detail = "One median stands for the whole curve, so early and late misses can offset each other."
+        detail = f"One median stands for all {DESIGN.time.size} observations."
         if self.count > 1:
             detail = (
                 f"The first lies {sentences.how_far(first)} its band, and the last {sentences.how_far(last)}."

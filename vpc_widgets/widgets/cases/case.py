@@ -58,18 +58,23 @@ class Fault:
 NONE = "none"
 FAULTS = {
     NONE: Fault("Chance alone: nothing is wrong", (NONE,)),
-    "clearance-high": Fault("The model's clearance is too high", ("late-high",), _typical(CL=2.2)),
+    "clearance-high": Fault("The model's clearance is too high", ("late-high", "all-high"), _typical(CL=2.2)),
     "clearance-low": Fault("The model's clearance is too low", ("late-low", "all-low"), _typical(CL=4)),
     "absorption": Fault("The model absorbs too fast", ("early-low",), _typical(ka=0.9)),
     "compartment": Fault(
         "A slow second phase is missing", ("late-high",), replace(MODEL, structure=with_slow_phase)
     ),
     "error-small": Fault(
-        "The residual error is too small", ("too-narrow",), study.with_error(0.05, 0.35, MODEL)
+        "The proportional error is too small",
+        ("too-narrow", "tail-narrow"),
+        study.with_error(0.05, 0.35, MODEL),
+    ),
+    "additive-small": Fault(
+        "The additive error is too small", ("tail-narrow", "too-narrow"), study.with_error(1.3, 0.15, MODEL)
     ),
     "variability-small": Fault(
         "Between-subject variability is too small",
-        ("too-narrow",),
+        ("too-narrow", "tail-narrow"),
         replace(MODEL, variability=dict(MODEL.variability) | {"V": 0.45}),
     ),
     "variability-large": Fault(
@@ -84,7 +89,7 @@ FAULTS = {
     "doses": Fault(
         "Subjects took less than was simulated", ("all-low", "early-low", "late-low"), dose_taken=0.72
     ),
-    "dropped": Fault("Values below the LLOQ were dropped", ("missing", "late-high"), drops_censored=True),
+    "dropped": Fault("Values below the LLOQ were dropped", ("missing",), drops_censored=True),
 }
 
 

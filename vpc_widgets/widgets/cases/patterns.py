@@ -12,13 +12,17 @@ PATTERNS = {
     "late-low": "The late medians lie low",
     "early-low": "The first median lies low",
     "all-low": "The medians lie low throughout",
+    "all-high": "The medians lie high throughout",
     "too-narrow": "The model has too little spread",
+    "tail-narrow": "The model's tail has too little spread",
     "too-wide": "The model has too much spread",
     "kidneys": "The kidney groups depart in opposite ways",
     "doses": "The dose groups depart in opposite ways",
     "missing": "Counts fall, and nothing is below the LLOQ",
 }
 CLEAR = 0.2  # of a band's width
+LEADING = 0.7  # of the strongest pattern's strength
+UNMISTAKABLE = 10.0
 LOW, MEDIAN, HIGH = range(3)
 
 
@@ -42,11 +46,13 @@ def strengths(case: Case) -> dict[str, float]:
         "late-low": -medians[-3:-1].max(),
         "early-low": -medians[0] / 2,  # one point alone must lie further out
         "all-low": -medians[1:4].max(),
+        "all-high": medians[1:4].min(),
+        "tail-narrow": min(plain[-2:, HIGH].max(), _in_band_widths(below)[-2:].max()),
         "too-narrow": np.minimum(early[:, HIGH], -early[:, LOW]).max(),
         "too-wide": np.minimum(-early[:, HIGH], early[:, LOW]).max(),
         "kidneys": opposite("kidneys"),
         "doses": opposite("dose"),
-        "missing": float(below.bins.n[-1] < below.bins.n[0] and below.departure[-1, 0] < 0),
+        "missing": UNMISTAKABLE * (below.bins.n[-1] < below.bins.n[0] and below.departure[-1, 0] < 0),
     }
 
 
@@ -64,6 +70,10 @@ def fair_patterns(case: Case) -> set[str]:
 
 
 def fair_causes(case: Case) -> set[str]:
-    """A VPC does not name the cause, so any that explains a supported pattern counts."""
-    patterns = fair_patterns(case)
-    return {case.kind, *(kind for kind, fault in FAULTS.items() if patterns.intersection(fault.explains))}
+    """The truth, and any cause whose signature shows and which explains the leading patterns."""
+    found = strengths(case)
+    least = max(CLEAR, LEADING * max(found.values()))
+    leading = {name for name in found if found[name] > least} or {NONE}
+    shown = {NONE, *(name for name in found if found[name] > 0)}
+    fitting = (kind for kind, f in FAULTS.items() if leading <= set(f.explains) and f.explains[0] in shown)
+    return {case.kind, *fitting}

@@ -81,7 +81,7 @@ class DiscreteWidget(Widget):
             self.panels, comparison.observed.T, comparison.departure.T, strict=True
         ):
             sides = [
-                f"{n} {side}"
+                f"{side} at {text.count(n, 'visit')}"
                 for side, n in (("above", (departure > 0).sum()), ("below", (departure < 0).sum()))
                 if n
             ]
