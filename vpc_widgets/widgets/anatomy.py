@@ -13,7 +13,7 @@ from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
 NAMED_BIN = study.TIMES.index(12)
-ROOM_FOR_LABELS = replace(plots.TIME, high=32)
+ROOM_FOR_LABELS = replace(plots.TIME, high=34)
 
 
 class Anatomy(Widget):
@@ -36,7 +36,7 @@ class Anatomy(Widget):
         chart = plots.vpc(comparison, y, highlight=NAMED_BIN).adding(
             *_callouts(comparison, y),
             *_highest_observation(cloud, y),
-            Labels(styles.NOTE, [14], [y.at(0.95)], ["One bin: 10–18 h"]),
+            Labels(styles.NOTE, [14], [y.at(0.95)], ["One bin"]),
             behind=[cloud],
         )
         return Scene(
@@ -50,8 +50,8 @@ def _highest_observation(cloud: Points, y: Axis) -> list[Mark]:
     top = int(np.argmax(cloud.y))
     x, height = np.take(cloud.x, top), np.take(cloud.y, top)
     return [
-        Line(styles.LEADER, [x, 4.3], [height, y.at(0.95)]),
-        Labels(styles.NOTE, [4.5], [y.at(0.95)], ["One observation"], "start"),
+        Line(styles.LEADER, [x, 3.3], [height, y.at(0.95)]),
+        Labels(styles.NOTE, [3.5], [y.at(0.95)], ["An observation"], "start"),
     ]
 
 
@@ -66,7 +66,7 @@ def _callouts(comparison: Comparison, y: Axis) -> list[Mark]:
         ("Observed 5th", 24.2, comparison.observed[study.TAIL, 0]),
     ]
     names, from_x, from_y = zip(*parts, strict=True)
-    to_x = np.array([18.5, 20, 21.5, 26.5, 26.5, 26.5])
+    to_x = np.array([18.5, 20, 21.5, 26, 26, 26])
     to_y = [
         y.at(fraction)
         for fraction in ((0.95, 0.85, 0.75, 0.62, 0.45, 0.2) if y.log else (0.72, 0.6, 0.48, 0.3, 0.19, 0.08))

@@ -105,8 +105,7 @@ class DesignMismatch(Widget):
             ),
             "percentiles": (
                 "The lines are the 5th and 95th percentiles",
-                "give the "
-                f"{text.listed(text.percentile_name(round(0.5 + sign * (0.45 + TAIL_CUT * size), 4)) for sign in (-1, 1))}",
+                f"give the {text.listed(map(text.percentile_name, (cut, 1 - cut)))}",
             ),
             "dropout": (
                 f"{SUBJECTS - comparison.bins.n[-1]} subjects left after a high third sample",

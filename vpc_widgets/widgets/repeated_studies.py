@@ -78,7 +78,7 @@ class RepeatedStudies(Widget):
             Chart(f"{self.studies:,} {'study' if self.studies == 1 else 'studies'}", x, y, marks, strips),
         ]
         if self.studies == 1:
-            return Scene(charts, f"In this one study, {crossings[0]} of {COMPARISONS} lie outside.")
+            return Scene(charts, f"Crossings in this one study: {crossings[0]} of {COMPARISONS}.")
         return Scene(
             charts,
             f"On average {crossings.mean():.1f} of {COMPARISONS} lie outside, and "

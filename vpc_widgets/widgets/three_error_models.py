@@ -37,7 +37,7 @@ class ThreeErrorModels(Widget):
     proportional = controls.proportional_sd(0.16, "Proportional:")
     combined_additive = controls.additive_sd(0.8, "Combined:")
     combined_proportional = controls.proportional_sd(0, "Combined:")
-    seed = controls.study_seed(3)
+    seed = controls.study_seed(7)
     row_starts = ("additive",)
     presets = {
         "Truth is proportional": _preset((0, 0.25), additive=1.25, proportional=0.25),
@@ -78,5 +78,5 @@ class ThreeErrorModels(Widget):
 
 
 def _against_observed(ratio: float) -> str:
-    """An observed spread is itself uncertain by about a sixth."""
-    return f"{'narrower' if ratio < 0.85 else 'wider' if ratio >= 1.15 else 'similar'} ({ratio:.1f}×)"
+    """A true model's ratio seldom misses 1 by more than a fifth."""
+    return f"{'narrower' if ratio < 0.8 else 'wider' if ratio > 1.2 else 'similar'} ({ratio:.1f}×)"

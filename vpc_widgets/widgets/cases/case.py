@@ -57,7 +57,7 @@ class Fault:
 
 NONE = "none"
 FAULTS = {
-    NONE: Fault("Chance alone: nothing is wrong", (NONE,)),
+    NONE: Fault("Nothing is wrong", (NONE,)),
     "clearance-high": Fault("The model's clearance is too high", ("late-high", "all-high"), _typical(CL=2.2)),
     "clearance-low": Fault("The model's clearance is too low", ("late-low", "all-low"), _typical(CL=4)),
     "absorption": Fault("The model absorbs too fast", ("early-low",), _typical(ka=0.9)),
