@@ -3,7 +3,8 @@
 import pytest
 
 from tests.browser.harness import Tab
-from vpc_widgets.course.lessons import shipped_lessons
+from tests.browser.harness.access import barriers, dark_theme
+from vpc_widgets.course.lessons import FIRST_LESSON, shipped_lessons
 
 
 @pytest.fixture(
@@ -24,6 +25,13 @@ def lesson(request, browser, server):
 def test_the_lesson_draws(lesson):
     assert lesson.widgets.count() + lesson.questions.count() > 0
     assert lesson.problems() == []
+
+
+def test_axe_finds_no_serious_barrier(lesson, request):
+    assert barriers(lesson) == []
+    if request.node.callspec.params["lesson"] == FIRST_LESSON:  # it has a widget, questions and the overview
+        with dark_theme(lesson):
+            assert barriers(lesson) == []
 
 
 def test_each_slider_changes_its_plot(lesson):
