@@ -1,0 +1,116 @@
+"""Every Python example and shell command in the README and docs/ runs, or is checked as far as it can be."""
+
+import argparse
+import re
+import runpy
+import shlex
+import sys
+import textwrap
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import vpc_widgets as vw
+from vpc_widgets import cli
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Commands that no test can run as they stand, by how they begin, and what covers each.
+ELSEWHERE = {
+    "python3 -m venv": ".ci/run",
+    "pytest": ".ci/run",
+    "ruff": ".ci/run",
+    "mypy": ".ci/run",
+    ".ci/run": ".ci/run",
+    "python -m vpc_widgets.course.refresh": "tests/course/test_refresh.py",
+    "jupyterhub": "benchmarks/classroom_hub.py",
+}
+# The hub's recipe needs root, and changes the machine. No test covers these.
+ADMINISTRATION = {"cd", "chmod", "cp", "echo", "install", "npm", "passwd", "useradd"}
+BENCH_EXTRA = {"aiohttp", "jupyterhub"}
+
+
+def blocks(page, language):
+    found = re.findall(rf"^ *```{language}\n(.*?)^ *```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return [textwrap.dedent(block) for block in found]
+
+
+def commands(page):
+    for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
+        for command in re.sub(r"(^|\s)#.*", "", line).split("&&"):
+            if command.strip():
+                # Without its environment's folder, or where its output is sent.
+                yield re.sub(r"^\S*/bin/|\s>.*", "", command.strip())
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The working folder, with the files that the examples name."""
+    monkeypatch.chdir(tmp_path)
+    model = vw.Model(vw.oral, {"ka": 1.5, "CL": 3, "V": 32}, {"CL": 0.25}, vw.ResidualError(additive=0.2))
+    design = vw.Design.regular(40, dose=320, times=[1, 4, 8, 24], covariates={"SEX": ["F", "M"] * 20})
+    vw.simulate(model, design, seed=2).to_csv("obs.csv", index=False)
+    vw.simulate(model, design, replicates=50).to_csv("sim.tab", sep=" ", index=False)
+    Path("mine.toml").write_text(blocks(ROOT / "docs/questions.md", "toml")[0], "utf-8")
+    return tmp_path
+
+
+def missing_files(example):
+    return [name for name in re.findall(r"[\w-]+\.(?:csv|pdf|png|svg)\b", example) if not Path(name).exists()]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda p: p.name)
+def test_the_python_examples_run(page, folder):
+    names = {"vw": vw, "__name__": __name__}  # a page's examples build on each other
+    for block in blocks(page, "python"):
+        exec(compile(block, page.name, "exec"), names)
+        assert missing_files(block) == []
+    for value in names.values():
+        if getattr(value, "__module__", None) == __name__ and hasattr(value, "draw"):
+            assert value().sentence, "a widget that the page defines must draw"
+
+
+@pytest.mark.parametrize("command", sorted({command for page in PAGES for command in commands(page)}))
+def test_the_command_works(command, request, monkeypatch):
+    program, *arguments = shlex.split(command)
+    if program == "vpc-widgets":
+        # Without a subcommand it starts the server, which tests/browser/test_course.py does.
+        parser = cli.build_parser()
+        if parser.parse_args(arguments).run is not parser.get_default("run"):
+            request.getfixturevalue("folder")
+            assert cli.main(arguments) == 0
+            assert missing_files(command) == []
+    elif command.startswith("pip install"):
+        project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+        extras = {name for names in re.findall(r"\[(.*?)\]", command) for name in names.split(",")}
+        assert extras <= set(project["optional-dependencies"])
+    elif command.startswith("python benchmarks/"):
+        parse_only(ROOT / arguments[0], arguments[1:], monkeypatch)
+    elif program not in ADMINISTRATION:
+        covers = [cover for start, cover in ELSEWHERE.items() if command.startswith(start)]
+        assert covers, "Teach this test to run the command, or name what covers it."
+        assert (ROOT / covers[0]).is_file()
+
+
+def parse_only(script, arguments, monkeypatch):
+    """Runs a benchmark until its own parser has accepted the arguments."""
+    source = script.read_text("utf-8")
+    if "parse_args" not in source:  # it takes the names of its parts, or nothing
+        assert [word for word in arguments if f'"{word}"' not in source] == []
+        return
+    parse = argparse.ArgumentParser.parse_args
+
+    def parse_and_stop(parser):
+        parse(parser, arguments)
+        sys.exit("parsed")
+
+    monkeypatch.setattr(argparse.ArgumentParser, "parse_args", parse_and_stop)
+    monkeypatch.syspath_prepend(script.parent)
+    try:
+        with pytest.raises(SystemExit, match="parsed"):
+            runpy.run_path(str(script), run_name="__main__")
+    except ModuleNotFoundError as missing:
+        if missing.name not in BENCH_EXTRA:
+            raise
+        pytest.skip(f"{script.name} needs the bench extra.")
