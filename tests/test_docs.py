@@ -8,6 +8,7 @@ import sys
 import textwrap
 import tomllib
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import pytest
 
@@ -28,7 +29,7 @@ ELSEWHERE = {
 }
 # The hub's recipe needs root, and changes the machine. No test covers these.
 ADMINISTRATION = {"cd", "chmod", "cp", "echo", "install", "npm", "passwd", "useradd"}
-BENCH_EXTRA = {"aiohttp", "jupyterhub"}
+BENCH_EXTRA = {"aiohttp", "jupyterhub", "jupyterhub.auth", "yarl"}
 
 
 def blocks(page, language):
@@ -107,10 +108,7 @@ def parse_only(script, arguments, monkeypatch):
 
     monkeypatch.setattr(argparse.ArgumentParser, "parse_args", parse_and_stop)
     monkeypatch.syspath_prepend(script.parent)
-    try:
-        with pytest.raises(SystemExit, match="parsed"):
-            runpy.run_path(str(script), run_name="__main__")
-    except ModuleNotFoundError as missing:
-        if missing.name not in BENCH_EXTRA:
-            raise
-        pytest.skip(f"{script.name} needs the bench extra.")
+    for name in BENCH_EXTRA:  # only the script's options are tried, so these need not be installed
+        monkeypatch.setitem(sys.modules, name, MagicMock())
+    with pytest.raises(SystemExit, match="parsed"):
+        runpy.run_path(str(script), run_name="__main__")

@@ -135,8 +135,8 @@ def test_an_edge_dragged_across_another_and_off_the_axis_leaves_a_plot(run_cells
 def test_a_mystery_case_is_answered_and_marked(run_cells):
     tab = run_cells(IMPORT + "vw.widgets.Mystery()")
     widget = tab.widgets.first
-    widget.get_by_label("What do you see?").select_option(label="The late medians lie high")
-    widget.get_by_label("What could explain it?").select_option(label="A slow second phase is missing")
+    widget.get_by_label("What do you see?").select_option(label="The late medians lie low")
+    widget.get_by_label("What could explain it?").select_option(label="The model's clearance is too low")
     widget.get_by_role("button", name="Mark my answer").click()
     expect(widget).to_contain_text("✓ Your cause is possible")
     widget.get_by_role("button", name="Next case").click()

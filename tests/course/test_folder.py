@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import nbformat
 import pytest
 
@@ -66,13 +64,12 @@ def test_with_a_damaged_record_nothing_is_overwritten(lesson, copy, write_notebo
 
 
 def test_a_full_disk_leaves_the_old_lesson_whole(lesson, copy, write_notebook, monkeypatch):
-    def write_half(path, content):
-        path.write_text("half")
+    def no_space(descriptor):
         raise OSError(28, "No space left on device")
 
     saved = copy.read_bytes()
     write_notebook(lesson, "version = 2")
-    monkeypatch.setattr(Path, "write_bytes", write_half)
+    monkeypatch.setattr("os.fsync", no_space)
     with pytest.raises(OSError, match=r"No space left on device.*--dir"):
         update_course(copy.parent)
     assert copy.read_bytes() == saved

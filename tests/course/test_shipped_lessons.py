@@ -10,6 +10,7 @@ import pytest
 
 from vpc_widgets.course.lessons import FIRST_LESSON, LESSONS, shipped_lessons
 from vpc_widgets.course.outputs import PICTURE, VIEW, course_outputs, outputs
+from vpc_widgets.quiz.begin import Beginning
 
 REFRESH = "Run python -m vpc_widgets.course.refresh"
 
@@ -28,7 +29,8 @@ def test_a_lesson_reads_well_before_it_is_run(notebook):
     assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code"), REFRESH
     assert "widgets" not in notebook.metadata, REFRESH
     assert not any(VIEW in output.get("data", {}) for _, output in outputs(notebook)), REFRESH
-    shown = [output.data for _, output in course_outputs(notebook)]
+    first, *shown = [output.data for _, output in course_outputs(notebook)]
+    assert first == {"text/plain": Beginning().summary()}, REFRESH
     assert shown, REFRESH
     assert all(PICTURE in data or "text/markdown" in data for data in shown), REFRESH
 
