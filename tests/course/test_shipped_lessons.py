@@ -11,6 +11,7 @@ import pytest
 from vpc_widgets.course.lessons import FIRST_LESSON, LESSONS, shipped_lessons
 from vpc_widgets.course.outputs import PICTURE, VIEW, course_outputs, outputs
 from vpc_widgets.quiz.begin import Beginning
+from vpc_widgets.quiz.progress import MyProgress
 
 REFRESH = "Run python -m vpc_widgets.course.refresh"
 
@@ -31,6 +32,7 @@ def test_a_lesson_reads_well_before_it_is_run(notebook):
     assert not any(VIEW in output.get("data", {}) for _, output in outputs(notebook)), REFRESH
     first, *shown = [output.data for _, output in course_outputs(notebook)]
     assert first == {"text/plain": Beginning().summary()}, REFRESH
+    shown = [data for data in shown if data != {"text/plain": MyProgress().summary()}]
     assert shown, REFRESH
     assert all(PICTURE in data or "text/markdown" in data for data in shown), REFRESH
 

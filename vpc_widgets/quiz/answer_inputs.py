@@ -1,6 +1,6 @@
 """The input on screen for each kind of question. Each gives its `answer` in the form that `mark` takes."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -17,10 +17,10 @@ from vpc_widgets.widgets.parts.kit import Kit
 
 
 class AnswerInput:
-    def __init__(self, question: Question, submit: Callable[[], None]) -> None:
+    def __init__(self, question: Question) -> None:
         self._question, self._kit = question, Kit()
         self._chart: LiveChart | None = None
-        self.fields = self._make_fields(submit)
+        self.fields = self._make_fields()
         parts = self.fields
         if isinstance(question, PickBin):
             parts = [*self._make_plot(question), *parts]
@@ -56,7 +56,7 @@ class AnswerInput:
     def close(self) -> None:
         self._kit.close(*(self._chart.parts if self._chart else ()))
 
-    def _make_fields(self, submit: Callable[[], None]) -> list[Any]:
+    def _make_fields(self) -> list[Any]:
         question, make = self._question, self._kit.make
         if isinstance(question, Single):
             options = [(label, key) for key, label in question.options.items()]
@@ -79,13 +79,13 @@ class AnswerInput:
                 )
                 for label in question.options.values()
             ]
+        # Text is sent once, when it is done. Sent key by key, its end can arrive after the press of Check.
+        typed = partial(make, continuous_update=False)
         if isinstance(question, Number):
-            field = make(
-                ipywidgets.Text, description=f"Answer ({question.unit})" if question.unit else "Answer"
-            )
-            field.on_msg(lambda _, content, buffers: submit() if content.get("event") == "submit" else None)
-            return [field]
-        return [make(ipywidgets.Textarea, description="Your answer", rows=3)]
+            return [
+                typed(ipywidgets.Text, description=f"Answer ({question.unit})" if question.unit else "Answer")
+            ]
+        return [typed(ipywidgets.Textarea, description="Your answer", rows=3)]
 
     def _make_plot(self, question: PickBin) -> list[Any]:
         [radio] = self.fields

@@ -7,6 +7,11 @@ from vpc_widgets.widgets.parts.output import Output, View
 
 # Run All leaves the page at its end, among the takeaways.
 BACK_TO_THE_TOP = "<style onload=\"this.closest('.jp-WindowedPanel-outer')?.scrollTo(0, 0)\"></style>"
+# The browser would otherwise go over every plot of the lesson at each move of a slider.
+SKIP_UNSEEN_CELLS = (
+    "<style onload=\"this.closest('.jp-Notebook')?.setAttribute('data-vw-lesson', '')\">"
+    "[data-vw-lesson] .jp-Cell { content-visibility: auto; contain-intrinsic-size: auto 300px; }</style>"
+)
 
 
 def begin() -> "Beginning":
@@ -26,7 +31,7 @@ class Beginning(Output):
 class BeginningView:
     def __init__(self) -> None:
         self._kit = Kit()
-        self.root = self._kit.html("vw-note", f"{BACK_TO_THE_TOP}✓ The lesson is live.")
+        self.root = self._kit.html("vw-note", f"{BACK_TO_THE_TOP}{SKIP_UNSEEN_CELLS}✓ The lesson is live.")
 
     def close(self) -> None:
         self._kit.close()

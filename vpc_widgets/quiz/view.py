@@ -50,7 +50,7 @@ class QuestionView:
             self.demonstration.close()
 
     def _new_input(self) -> AnswerInput:
-        fresh = AnswerInput(self.attempt.question, self._advance)
+        fresh = AnswerInput(self.attempt.question)
         if self.attempt.verdict:
             fresh.answer = self.attempt.given_answer
         return fresh

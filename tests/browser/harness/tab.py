@@ -120,7 +120,7 @@ class Slider:
     def label(self) -> str:
         return self.track.locator(
             "xpath=ancestor::*[contains(@class, 'widget-slider')][1]/label"
-        ).inner_text()
+        ).text_content()
 
     @property
     def output(self) -> Locator:

@@ -22,6 +22,12 @@ const mend = () => {
 if (root) {
   // Or JupyterLab takes the arrow keys, and moves to another cell.
   root.addEventListener("keydown", event => event.key.startsWith("Arrow") && event.stopPropagation());
+  // Enter sends a typed answer, and only then presses Check.
+  root.addEventListener("keydown", ({key, target}) => {
+    if (key !== "Enter" || !target.matches(".vw-options input[type=text]")) return;
+    target.dispatchEvent(new Event("change", {bubbles: true}));
+    setTimeout(() => target.closest(".vw-question").querySelector(".vw-primary").click());
+  }, {capture: true});
   let timer;
   new MutationObserver(() => {
     clearTimeout(timer);
