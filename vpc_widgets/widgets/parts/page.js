@@ -28,6 +28,16 @@ if (root) {
     target.dispatchEvent(new Event("change", {bubbles: true}));
     setTimeout(() => target.closest(".vw-question").querySelector(".vw-primary").click());
   }, {capture: true});
+  // ipywidgets holds a choice back while the one before it is on its way, so Check waits for it.
+  let settledAt = 0;
+  root.addEventListener("click", event => {
+    const wait = settledAt - performance.now();
+    if (event.target.type === "radio") settledAt = performance.now() + 500;
+    else if (wait > 0 && event.target.matches(".vw-primary")) {
+      event.stopPropagation();
+      setTimeout(() => event.target.click(), wait + 1);
+    }
+  }, {capture: true});
   let timer;
   new MutationObserver(() => {
     clearTimeout(timer);
