@@ -68,7 +68,8 @@ def test_the_first_lesson_is_finished_by_keyboard_alone(tab):
     for box, question in others:
         choose_right(tab, box, question)
         push(tab, box, "Check")
-    assert tab.questions.get_by_text("✓ Right.").count() == len(QUESTIONS)
+    expect(tab.questions.get_by_text("✓ Right.")).to_have_count(len(QUESTIONS))
+    tab.settle()
     assert barriers(tab) == [], "with the feedback on show"
 
     following = "01-building-a-vpc.ipynb"

@@ -41,7 +41,7 @@ class BandWidth(Widget):
         design = study.design(self.subjects)
         bins = study.bins(design)
         observed = percentiles(study.observations(study.MODEL, design, self.seed), bins, QUANTILES)
-        simulated = study.replicate_percentiles(study.MODEL, design, bins, QUANTILES)
+        simulated = study.growing_study_percentiles(self.subjects, QUANTILES)
         comparison = Comparison.of(observed, simulated[: self.replicates], bins, interval=self.level / 100)
         overall = plots.vpc(comparison, plots.concentration(), highlight=BIN)
 

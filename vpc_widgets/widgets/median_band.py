@@ -9,6 +9,7 @@ from vpc_widgets.arguments import Floats
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.chart import Points
 from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.check.summaries import percentiles
 from vpc_widgets.widgets.parts import controls, plots, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
@@ -20,7 +21,7 @@ INSIDE = replace(
 
 class MedianBand(Widget):
     title = "Who is inside the median's band?"
-    subjects = controls.subject_count(12, high=300)
+    subjects = controls.subject_count(12, high=study.MOST_SUBJECTS)
     axis = controls.axis_scale()
     seed = controls.study_seed()
     presets = {"60 subjects": {"subjects": 60}, "300 subjects": {"subjects": 300}}
@@ -29,7 +30,8 @@ class MedianBand(Widget):
         """The VPC, the observations, and which of them lie inside the median's band."""
         design = study.design(self.subjects)
         observed = study.observations(study.MODEL, design, self.seed)
-        comparison = study.compare(observed, study.MODEL, design, quantiles=(0.5,))
+        bins, simulated = study.bins(design), study.growing_study_percentiles(self.subjects, (0.5,))
+        comparison = Comparison.of(percentiles(observed, bins, (0.5,)), simulated, bins, (0.5,))
         # Every subject has one sample in each bin, in the bins' order.
         lower, upper = (
             np.tile(end[:, 0], self.subjects) for end in (comparison.sim_lower, comparison.sim_upper)

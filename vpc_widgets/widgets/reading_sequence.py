@@ -1,6 +1,7 @@
 """Lesson 13: the order in which to read a VPC, walked through on one case."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 
@@ -36,9 +37,14 @@ class ReadingSequence(Widget):
     presets = {"Go to the strata": {"step": 5}}
 
     def draw(self) -> Scene:
-        stratify = "kidneys" if self.step in (5, 7, 8) else ""
-        axis = "linear" if self.step in (1, 4) else "log"
-        return Scene(tools.charts(CASE, stratify, False, axis, censored=self.step == 6), *_words(self.step))
+        """Always two panels, so that a step redraws them and does not lay out the page anew."""
+        if self.step in (5, 7, 8):
+            charts = tools.charts(CASE, "kidneys", axis="log")
+        elif self.step == 6:
+            charts = tools.charts(CASE, axis="log", censored=True)
+        else:
+            charts = [*tools.charts(CASE, axis="log"), *tools.charts(CASE)]
+        return Scene([replace(chart, weight=1) for chart in charts], *_words(self.step))
 
 
 def _medians(comparison: Comparison) -> str:
@@ -65,7 +71,8 @@ def _words(step: int) -> tuple[str, str]:
         ),
         (
             "Note the error model, and choose the axis.",
-            "Error is mostly proportional here, so a log axis shows the tail as clearly as the peak.",
+            "Error is mostly proportional here, so the log axis, on the left, shows the tail as clearly as "
+            "the peak.",
         ),
         ("Read the median first.", f"Pooled, it lies {_medians(pooled)}."),
         (

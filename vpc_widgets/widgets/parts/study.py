@@ -23,7 +23,7 @@ PEAK_TIME, TAIL = 2, -1
 TYPICAL = {"ka": 1.5, "CL": 3.0, "V": 32.0}
 VARIABILITY = {"ka": 0.3, "CL": 0.25, "V": 0.2}
 MODEL = Model(oral, TYPICAL, VARIABILITY, ResidualError(additive=0.2, proportional=0.15))
-REPLICATES = 1000
+REPLICATES, MOST_SUBJECTS = 1000, 300
 # The replicates keep one seed, so New study changes the observations and leaves the bands alone.
 REPLICATE_SEED = 0
 
@@ -100,6 +100,17 @@ def compare(
     grouping = bins(design) if grouping is None else grouping
     simulated = replicate_percentiles(model, design, grouping, quantiles)
     return Comparison.of(percentiles(observed, grouping, quantiles), simulated, grouping, quantiles, interval)
+
+
+@lru_cache(maxsize=4)
+def growing_study_percentiles(subjects: int, quantiles: tuple[float, ...]) -> Floats:
+    """Of MODEL's replicates. A smaller study is the start of the largest, which is simulated only once."""
+    return percentiles(_largest_study(), bins(design(subjects)), quantiles)
+
+
+@lru_cache(maxsize=1)
+def _largest_study() -> Floats:
+    return replicates(MODEL, design(MOST_SUBJECTS))
 
 
 def compare_values(
