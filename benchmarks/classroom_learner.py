@@ -12,7 +12,7 @@ from yarl import URL
 
 from vpc_widgets.course.folder import STATE
 from vpc_widgets.quiz import bank
-from vpc_widgets.quiz.question import Single
+from vpc_widgets.quiz.choice_questions import Single
 from vpc_widgets.saved import format
 
 # Each move of its first slider simulates a study 1,000 times and redraws the VPC.

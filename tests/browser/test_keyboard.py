@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.harness.access import barriers
 from vpc_widgets.course.lessons import FIRST_LESSON
 from vpc_widgets.quiz import bank
-from vpc_widgets.quiz.question import Single
+from vpc_widgets.quiz.choice_questions import Single
 
 QUESTIONS = ("predict-clearance", "which-parts-simulated", "what-a-vpc-asks", "f-and-pred")
 

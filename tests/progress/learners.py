@@ -2,7 +2,8 @@
 
 from vpc_widgets.quiz import bank, formulas
 from vpc_widgets.quiz.attempt import Attempt
-from vpc_widgets.quiz.question import Multiple, Number, Sort
+from vpc_widgets.quiz.choice_questions import Multiple, Sort
+from vpc_widgets.quiz.number_question import Number
 
 
 def some_answer(question, right, rng):

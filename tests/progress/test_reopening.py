@@ -13,7 +13,7 @@ from tests.progress.screen import answer
 from vpc_widgets.course.folder import PROGRESS_VARIABLE
 from vpc_widgets.course.refresh import refresh
 from vpc_widgets.quiz import bank
-from vpc_widgets.quiz.question import KINDS
+from vpc_widgets.quiz.question_file import KINDS
 from vpc_widgets.saved import format, store
 from vpc_widgets.saved.standing import standings
 from vpc_widgets.widgets.parts import marks

@@ -11,7 +11,8 @@ import pytest
 
 import vpc_widgets as vw
 from vpc_widgets.quiz import bank, formulas
-from vpc_widgets.quiz.question import Multiple, Number, PickBin, Sort
+from vpc_widgets.quiz.choice_questions import Multiple, PickBin, Sort
+from vpc_widgets.quiz.number_question import Number
 from vpc_widgets.quiz.question_file import read_questions
 
 QUESTIONS = bank.all_questions()

@@ -4,22 +4,19 @@ from functools import partial
 from typing import Any
 
 import ipywidgets
-import numpy as np
 
-from vpc_widgets.charts.axis import Axis
-from vpc_widgets.charts.chart import Chart, Strips
 from vpc_widgets.charts.legend import legend_html
-from vpc_widgets.charts.live import LiveChart
-from vpc_widgets.charts.vpc import bands, observed_lines, selected_bin
-from vpc_widgets.quiz.question import Multiple, Number, PickBin, Question, Single, Sort
-from vpc_widgets.widgets.parts import plots
+from vpc_widgets.quiz.bin_chart import bin_chart
+from vpc_widgets.quiz.choice_questions import Multiple, PickBin, Single, Sort
+from vpc_widgets.quiz.number_question import Number
+from vpc_widgets.quiz.question import Question
 from vpc_widgets.widgets.parts.kit import Kit
 
 
 class AnswerInput:
     def __init__(self, question: Question) -> None:
         self._question, self._kit = question, Kit()
-        self._chart: LiveChart | None = None
+        self._chart: Any = None
         self.fields = self._make_fields()
         parts = self.fields
         if isinstance(question, PickBin):
@@ -88,6 +85,8 @@ class AnswerInput:
         return [typed(ipywidgets.Textarea, description="Your answer", rows=3)]
 
     def _make_plot(self, question: PickBin) -> list[Any]:
+        from vpc_widgets.charts.live import LiveChart  # other questions show before bqplot has loaded
+
         [radio] = self.fields
 
         def pick(_: str, key: str) -> None:
@@ -100,20 +99,3 @@ class AnswerInput:
             self._kit.html("vw-legend", legend_html([bin_chart(question)])),
             self._kit.box("vw-plots", [live.figure]),
         ]
-
-
-def bin_chart(question: PickBin, picked: str | None = None) -> Chart:
-    """With no rings on the crossings and no numbers in the tips, which would give the answer away."""
-    comparison = question.comparison
-    bins, names = comparison.bins, list(question.options.values())
-    x = Axis(plots.TIME.label, bins.lower[0], bins.upper[-1], ticks=(*bins.lower, bins.upper[-1]))
-    y = Axis.around(
-        plots.CONCENTRATION, np.r_[comparison.observed, comparison.sim_lower, comparison.sim_upper]
-    )
-    marks = [*bands(comparison, x), *observed_lines(comparison)]
-    if picked:
-        marks.insert(0, selected_bin(bins, int(picked) - 1, x, y))
-    strips = Strips(
-        bins.lower, bins.upper, lambda index: f"Pick {names[index]}", "bin", list(question.options)
-    )
-    return Chart("", x, y, marks, strips)

@@ -5,7 +5,8 @@ import secrets
 from contextlib import suppress
 from typing import Any
 
-from vpc_widgets.quiz.question import Number, Question, Verdict
+from vpc_widgets.quiz.number_question import Number
+from vpc_widgets.quiz.question import Question, Verdict
 from vpc_widgets.saved.format import Action
 from vpc_widgets.saved.store import Store
 

@@ -17,7 +17,17 @@ OWN = "/"
 @cache
 def lessons() -> dict[str, dict[str, Question]]:
     """By the stem of the lesson's notebook, in the order of the course."""
-    return {path.stem: read_questions(path) for path in sorted(FOLDER.glob("*.toml"))}
+    return {path.stem: _lesson(path) for path in _texts()}
+
+
+@cache
+def _texts() -> dict[Path, str]:
+    return {path: path.read_text("utf-8") for path in sorted(FOLDER.glob("*.toml"))}
+
+
+@cache
+def _lesson(path: Path) -> dict[str, Question]:
+    return read_questions(path)
 
 
 @cache
@@ -43,7 +53,9 @@ def is_exercise(id: str) -> bool:
 
 
 def find(id: str, among: Mapping[str, Question] | None = None) -> Question:
-    questions = among or all_questions()
+    # A lesson need not wait for the other lessons' files to be parsed.
+    likely = (_lesson(path) for path, content in _texts().items() if f"[{id}]" in content)
+    questions = among or next((lesson for lesson in likely if id in lesson), None) or all_questions()
     if id not in questions:
         close = difflib.get_close_matches(str(id), questions, n=1, cutoff=0)
         own = "" if among else ' For a question of your own, add file="mine.toml".'

@@ -1,5 +1,6 @@
 """The first output of every lesson."""
 
+from vpc_widgets.charts.first_plot import first_plot
 from vpc_widgets.saved import store
 from vpc_widgets.widgets.parts import marks
 from vpc_widgets.widgets.parts.kit import Kit
@@ -30,8 +31,8 @@ class Beginning(Output):
 
 class BeginningView:
     def __init__(self) -> None:
-        self._kit = Kit()
+        self._kit, self._head_start = Kit(), first_plot.expect()
         self.root = self._kit.html("vw-note", f"{BACK_TO_THE_TOP}{SKIP_UNSEEN_CELLS}✓ The lesson is live.")
 
     def close(self) -> None:
-        self._kit.close()
+        self._kit.close(self._head_start)

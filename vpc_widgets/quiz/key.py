@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from vpc_widgets import text
-from vpc_widgets.quiz.question import Multiple, Number, Question, Sort
+from vpc_widgets.quiz.choice_questions import Multiple, Sort
+from vpc_widgets.quiz.number_question import Number
+from vpc_widgets.quiz.question import Question
 
 
 def answer_key(sections: Mapping[str, Mapping[str, Question]]) -> str:

@@ -11,8 +11,18 @@ import msgspec
 
 from vpc_widgets import arguments, text, widgets
 from vpc_widgets.quiz import formulas
-from vpc_widgets.quiz.question import KINDS, Number, Question
+from vpc_widgets.quiz.choice_questions import Multiple, PickBin, Single, Sort
+from vpc_widgets.quiz.number_question import Number
+from vpc_widgets.quiz.question import Question, Written
 
+KINDS: dict[str, type[Question]] = {
+    "single": Single,
+    "multiple": Multiple,
+    "number": Number,
+    "bin": PickBin,
+    "sort": Sort,
+    "written": Written,
+}
 MOST_MB = 1
 MOST_DRAWS = 10_000
 _NOT_FIELDS = {"id", "order", "numbers"}

@@ -6,7 +6,8 @@ from html import escape
 from vpc_widgets import widgets
 from vpc_widgets.quiz.answer_inputs import AnswerInput
 from vpc_widgets.quiz.attempt import Attempt
-from vpc_widgets.quiz.question import Multiple, PickBin, Question, Single
+from vpc_widgets.quiz.choice_questions import Multiple, PickBin, Single
+from vpc_widgets.quiz.question import Question
 from vpc_widgets.quiz.saved_line import SavedLine, look
 from vpc_widgets.widgets.parts.kit import Kit, set_class
 from vpc_widgets.widgets.parts.output import View

@@ -1,0 +1,69 @@
+"""The question that is answered with a number, and draws fresh numbers for each try."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from vpc_widgets.quiz import formulas
+from vpc_widgets.quiz.question import Question, Verdict, need_lists
+from vpc_widgets.typed import read_number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Question):
+    answer: str  # a formula in the given numbers
+    given: Mapping[str, Sequence[float]] = field(default_factory=dict)  # name: the values to draw from
+    unit: str = ""
+    tolerance: float = 0.02  # as a share of the answer
+    wrong: Mapping[str, Sequence[str]] = field(default_factory=dict)  # id: (formula, feedback)
+    numbers: Mapping[str, float] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        need_lists("wrong", self.wrong, "formula", "feedback")
+        if not all(self.given.values()) or "answer" in self.given:
+            raise ValueError("each name in given needs at least one value, and none may be called answer.")
+        if not 0 <= self.tolerance < 1:
+            raise ValueError("tolerance is a share of the answer. Give one from 0 to 1, such as 0.02 for 2%.")
+
+    def posed(self, rng: random.Random) -> Self:
+        return self.with_numbers({name: rng.choice(values) for name, values in self.given.items()})
+
+    def as_posed(self, numbers: Mapping[str, float], order: Sequence[str]) -> Self | None:
+        try:
+            return self.with_numbers(numbers) if numbers.keys() == self.given.keys() else None
+        except ValueError:
+            return None
+
+    @property
+    def drawn(self) -> dict[str, float]:
+        return {name: value for name, value in self.numbers.items() if name in self.given}
+
+    @property
+    def misconceptions(self) -> Mapping[str, str]:
+        return {key: f"Worked out {formula}, not {self.answer}" for key, (formula, _) in self.wrong.items()}
+
+    def with_numbers(self, numbers: Mapping[str, float]) -> Self:
+        names = {**numbers, "answer": formulas.evaluate(self.answer, numbers)}
+        return replace(
+            self,
+            numbers=names,
+            prompt=formulas.fill(self.prompt, numbers),
+            explanation=formulas.fill(self.explanation, names),
+            hints=[formulas.fill(hint, numbers) for hint in self.hints],
+            wrong={key: (formula, formulas.fill(why, names)) for key, (formula, why) in self.wrong.items()},
+        )
+
+    def mark(self, answer: str) -> Verdict:
+        if not answer.strip():
+            raise ValueError("Type a number first.")
+        typed = read_number(answer, self.unit)
+
+        def matches(formula: str) -> bool:
+            value = formulas.evaluate(formula, self.numbers)
+            return abs(typed - value) <= self.tolerance * abs(value) + 1e-9
+
+        if matches(self.answer):
+            return Verdict(True)
+        mistakes = [key for key, (formula, _) in self.wrong.items() if matches(formula)][:1]
+        return Verdict(False, [self.wrong[key][1] for key in mistakes], mistakes)
