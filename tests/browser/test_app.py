@@ -42,6 +42,7 @@ def test_lessons_open_running_with_formulas_and_free_their_kernels(tab):
     expect(widget.locator(".vw-sentence")).not_to_have_text(before, use_inner_text=True)
     words = page.inner_text("body")
     assert [phrase for phrase in ("Run All", "Shift+Enter", "In code", "vw.") if phrase in words] == []
+    expect(widget.get_by_role("button", name="Python")).to_be_hidden()
 
     kernel = json.loads(page.text_content("#jupyter-config-data"))["kernelId"]
     assert page.request.get(f"{tab.server.origin}/api/kernels/{kernel}").ok

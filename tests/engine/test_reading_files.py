@@ -3,6 +3,7 @@ import io
 import zipfile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from studies import assert_same, study, with_doses
@@ -87,6 +88,23 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_gives_the_same_table(form, blocks):
     assert_holds(read(FORMS[form]), OBSERVED)
+
+
+def with_a_note(place):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(data=OBSERVED)))
+    book.active[place] = "checked"
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("place", ["Z9", "XFD5"])
+def test_a_note_beside_a_sheets_table_changes_nothing(place):
+    assert_same(vw.vpc(with_a_note(place), SIMULATED), vw.vpc(OBSERVED, SIMULATED))
+
+
+def test_a_note_in_a_sheets_last_cell_is_named_by_its_row():
+    with pytest.raises(ValueError, match="line 1048576: a sample has no finite TIME"):
+        vw.vpc(with_a_note("XFD1048576"), SIMULATED)
 
 
 @pytest.mark.parametrize("title", [TITLE, ""])

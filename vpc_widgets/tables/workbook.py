@@ -1,9 +1,11 @@
 """An Excel sheet as CSV text, so that it is then read like any other file."""
 
-from typing import IO
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import closing
+from typing import IO, Any
 from xml.etree.ElementTree import ParseError
-
-import pandas as pd
 
 from vpc_widgets import arguments, text
 from vpc_widgets.tables.columns import known_names
@@ -11,29 +13,39 @@ from vpc_widgets.tables.layout import HEADER_LINES
 
 
 def sheet_as_text(file: IO[bytes], name: str, sheet: str | None) -> str:
+    # pandas and calamine fill in the whole rectangle up to the farthest cell, which may be billions.
+    from openpyxl import load_workbook
+
     try:
-        with pd.ExcelFile(file, engine="openpyxl") as book:
-            chosen = (
-                _data_sheet(book, name)
-                if sheet is None
-                else arguments.one_of("sheet", sheet, book.sheet_names)
-            )
-            cells = pd.read_excel(book, chosen, header=None, dtype=object, na_filter=False)
+        with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
+            sheets = {one.title: one for one in book.worksheets}
+            chosen = _data_sheet(sheets, name) if sheet is None else arguments.one_of("sheet", sheet, sheets)
+            rows = list(_filled_cells(sheets[chosen]))
     except (KeyError, ParseError) as fault:
         raise ValueError(f"{name} is a damaged workbook ({fault}). Save it again, or as CSV.") from None
+    used = sorted(set().union(*rows))
+    written = io.StringIO()
     # One line for each row, so that a message's line is the sheet's row.
-    return cells.replace(r"[\r\n]+", " ", regex=True).to_csv(header=False, index=False, lineterminator="\n")
+    csv.writer(written, lineterminator="\n").writerows(map(row.get, used) if row else () for row in rows)
+    return written.getvalue()
 
 
-def _data_sheet(book: pd.ExcelFile, name: str) -> str:
+def _filled_cells(sheet: Any, rows: int | None = None) -> Iterator[dict[int, object]]:
+    """Each row's values by column."""
+    sheet.reset_dimensions()  # some programs write them wrongly
+    for row in sheet.iter_rows(max_row=rows, values_only=True):
+        yield {
+            column: " ".join(cell.splitlines()) if isinstance(cell, str) else cell
+            for column, cell in enumerate(row)
+            if cell is not None
+        }
+
+
+def _data_sheet(sheets: dict[str, Any], name: str) -> str:
     """The only sheet in use, or the only one with the usual column names."""
-    tops = {
-        str(sheet): pd.read_excel(book, sheet, header=None, nrows=HEADER_LINES) for sheet in book.sheet_names
-    }
-    used = [sheet for sheet, top in tops.items() if not top.empty]
-    tables = [
-        sheet for sheet in used if any(known_names(map(str, row)) > 1 for row in tops[sheet].to_numpy())
-    ]
+    tops = {title: list(_filled_cells(sheet, HEADER_LINES)) for title, sheet in sheets.items()}
+    used = [title for title, top in tops.items() if any(top)]
+    tables = [title for title in used if any(known_names(map(str, row.values())) > 1 for row in tops[title])]
     candidates = tables or used or list(tops)[:1]
     if len(candidates) > 1:
         raise ValueError(

@@ -85,10 +85,8 @@ class OwnDataView(WidgetView):
     def _uploaded(self, role: str, change: Any) -> None:
         if change.new:
             self._use({role: Given.upload(change.new[0].name, change.new[0].content)})
-            self.uploads[role].value, self.paths[role].value = (
-                (),
-                "",
-            )  # frees the bytes, here and in the browser
+            self.uploads[role].value = ()  # frees the bytes, here and in the browser
+            self.paths[role].value = ""
 
     def _named(self, role: str, change: Any) -> None:
         if not (path := change.new.strip().strip('"')):

@@ -30,6 +30,10 @@ class _IntSlider(ipywidgets.IntSlider):
     value = traitlets.CInt().tag(sync=True, echo_update=False)
 
 
+class _SelectionSlider(ipywidgets.SelectionSlider):
+    index = traitlets.Int().tag(sync=True, echo_update=False)
+
+
 def make_input(kit: Kit, control: Control[Any], value: Any) -> Any:
     shared = {"description": control.label, "value": value}
     if isinstance(control, TypedCount):
@@ -58,7 +62,7 @@ def make_input(kit: Kit, control: Control[Any], value: Any) -> Any:
         options = [(label, option) for option, label in control.options.items()]
         if isinstance(control, Steps):
             return kit.make(
-                ipywidgets.SelectionSlider,
+                _SelectionSlider,
                 "vw-slider vw-steps",
                 options=options,
                 behavior="drag-snap",

@@ -10,11 +10,13 @@ from typing import Any
 import ipywidgets
 
 from vpc_widgets.charts.legend import palette_css
+from vpc_widgets.limits import UPLOAD_MB
 
 
 @cache
 def style_sheet() -> str:
     rules, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("look.css", "page.js"))
+    script = f"const UPLOAD_MB = {UPLOAD_MB};{script}"
     return f'<style onload="{escape(script)}">{palette_css()}{rules}</style>'
 
 

@@ -38,7 +38,7 @@ class WidgetView:
         self._python = kit.html("vw-python vw-hidden")
         tools = [
             kit.button("Large type", lambda: widget.set(large_type=not widget.large_type)),
-            kit.button("Python", self._toggle_python),
+            kit.button("Python", self._toggle_python, "vw-button vw-code"),
         ]
         self.root = kit.box(
             "vw-widget",
