@@ -9,15 +9,15 @@ from vpc_widgets.charts.axis import Axis
 from vpc_widgets.charts.chart import Strips
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.widgets.parts import controls, plots, study
+from vpc_widgets.widgets.parts.marked import TaskWidget
 from vpc_widgets.widgets.parts.scene import Scene
-from vpc_widgets.widgets.parts.widget import Widget
 
 LETTERS = "ABCDEF"
 DESIGN = study.design(60, study.SPACED_TIMES)
 TRUE_CLEARANCE = {"true": 3.0, "slightly": 2.75, "clearly": 2.2}
 
 
-class LineUp(Widget):
+class LineUp(TaskWidget):
     title = "Which study is the real one?"
     model = controls.Choice(
         "The model is", "true", {"true": "True", "slightly": "Slightly off", "clearly": "Clearly off"}
@@ -26,12 +26,8 @@ class LineUp(Widget):
         "Your pick (or click a panel)", "", {"": "Not yet"} | {letter: letter for letter in LETTERS}
     )
     seed = controls.study_seed()
+    task, answers = ("seed", "model"), ("guess",)
     presets = {"A wrong model": {"model": "clearly"}}
-
-    def set(self, **settings: object) -> None:
-        """Another line-up starts unanswered."""
-        another = any(settings.get(name, self.state[name]) != self.state[name] for name in ("seed", "model"))
-        super().set(**settings | ({"guess": ""} if another else {}))
 
     def line_up(self) -> tuple[list[Comparison], int]:
         """The panels, and which of them is real. Another model redraws them all, or it would show."""
@@ -58,7 +54,8 @@ class LineUp(Widget):
         if not self.guess:
             return Scene(
                 charts,
-                "Five studies of 60 subjects were simulated from the model, and one is real.",
+                "One of these six studies is real.",
+                "The other five were simulated from the model. Each has 60 subjects.",
                 short=True,
             )
         others = [comparison.outside for index, comparison in enumerate(comparisons) if index != real]

@@ -1,16 +1,31 @@
-"""A widget that sets a numbered task and marks the answer."""
+"""Widgets that set a numbered task, and those that also mark the answer."""
 
 from abc import abstractmethod
+from collections.abc import Mapping, Set
 from typing import Any, ClassVar
 
 from vpc_widgets.widgets.parts import marks
 from vpc_widgets.widgets.parts.widget import Widget
 
 
-class MarkedWidget(Widget):
+class TaskWidget(Widget):
+    task: ClassVar[tuple[str, ...]] = ("seed",)  # the controls that make it another task
+    answers: ClassVar[tuple[str, ...]]
+
+    def _changed(self, settings: Mapping[str, Any]) -> Set[str]:
+        return {name for name, value in self._checked(settings).items() if value != self.state[name]}
+
+    def set(self, **settings: Any) -> None:
+        """Another task starts unanswered."""
+        changed = self._changed(settings)
+        if not changed.isdisjoint(self.task):
+            settings |= {name: self.defaults()[name] for name in self.answers if name not in changed}
+        super().set(**settings)
+
+
+class MarkedWidget(TaskWidget):
     """Has the controls `seed`, which numbers the task, and `marked`."""
 
-    answers: ClassVar[tuple[str, ...]]
     mark_id: ClassVar[str]
 
     @abstractmethod
@@ -22,14 +37,9 @@ class MarkedWidget(Widget):
         return all(self.state[name] for name in self.answers)
 
     def set(self, **settings: Any) -> None:
-        """Another task starts unanswered, and another answer unmarked."""
-        before = self.state
-        changed = {name for name, value in self._checked(settings).items() if value != before[name]}
-        if "seed" in changed:
-            settings |= {
-                name: self.defaults()[name] for name in (*self.answers, "marked") if name not in changed
-            }
-        elif changed.intersection(self.answers) and "marked" not in changed:
+        """Another task or another answer starts unmarked."""
+        changed = self._changed(settings)
+        if "marked" not in changed and not changed.isdisjoint((*self.task, *self.answers)):
             settings["marked"] = False
         super().set(**settings)
         if "marked" in changed and self.state["marked"] and self.complete:
