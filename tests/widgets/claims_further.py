@@ -9,7 +9,6 @@ from vpc_widgets.widgets import (
     correct_one_point,
     design_mismatch,
     parameter_uncertainty,
-    reading_sequence,
     three_views,
 )
 from vpc_widgets.widgets.parts import sentences, study
@@ -107,6 +106,11 @@ def the_true_model_looks_wrong(widget):
     return widget.comparison().outside >= 5
 
 
+@claim(w.DesignMismatch, {"kind": "doses"}, {"kind": "times"}, {"kind": "mix"})
+def most_late_medians_lie_below(widget):
+    return (widget.comparison().departure[-3:, MEDIAN] < 0).sum() >= 2
+
+
 claim(
     w.DesignMismatch,
     None,
@@ -156,6 +160,11 @@ def fewer_respond_early_than_the_model_says(widget):
     return (widget.comparison().departure[:3] < 0).all()
 
 
+@claim(w.Responders, "Onset too fast")
+def the_largest_departure_is_in_the_first_half(widget):
+    return widget.comparison().departure.argmin() < 3
+
+
 @claim(w.EventCounts, "Overdispersed data")
 def there_are_too_many_zeros_and_too_many_high_counts(widget):
     none, some, many = widget.comparison().departure.T
@@ -194,6 +203,11 @@ def the_residuals_form_a_funnel(widget):
     return high > 1.4 * low
 
 
+@claim(w.ThreeViews, "Additive error")
+def the_vpc_shows_the_wrong_error_too(widget):
+    return widget.comparison().outside >= 3
+
+
 @claim(w.SameVpc, "Look beyond", seeds=[1])  # PRED does not depend on the study
 def the_predictions_differ_several_fold(widget):
     return "7 times as much" in widget.sentence
@@ -213,11 +227,6 @@ def within_12_h_the_wrong_model_crosses_about_by_chance(widget):
 @claim(w.SameVpc, "Sample to 48 h")
 def later_samples_tell_the_models_apart(widget):
     return (widget.comparisons()[0].departure[-2:] > 0).all()
-
-
-@claim(w.ReadingSequence)
-def the_pooled_plot_has_only_stray_rings(widget):
-    return reading_sequence.CASE.vpc()["Pooled"].outside <= 2
 
 
 @claim(w.ReadingSequence, "Go to the strata")

@@ -38,6 +38,17 @@ def few_percentiles_depart_in_either_weight_group(widget):
     return np.mean([light.outside + heavy.outside <= 4 for _, light, heavy in runs])
 
 
+@claim(w.Phenobarbital, "Drop Apgar")
+def no_band_for_a_median_moves_by_half_its_width(widget):
+    return all(
+        (np.abs(getattr(dropped, end) - getattr(kept, end)) < (kept.sim_upper - kept.sim_lower) / 2)[
+            :, 1
+        ].all()
+        for dropped, kept in zip(widget.comparisons(), w.Phenobarbital().comparisons(), strict=True)
+        for end in ("sim_lower", "sim_upper")
+    )
+
+
 @claim(w.Phenobarbital, "Drop weight")
 def light_infants_lie_above_and_heavy_ones_below(widget):
     runs = resimulated(widget, "phenobarbital", widget.comparisons())

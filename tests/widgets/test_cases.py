@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import vpc_widgets as vw
-from vpc_widgets.widgets import fitted_parameters
+from vpc_widgets.widgets import fitted_parameters, reading_sequence
 from vpc_widgets.widgets.cases import patterns
 from vpc_widgets.widgets.cases.case import FAULTS, LLOQ, NONE, Case
 from vpc_widgets.widgets.parts import marks
@@ -79,6 +79,22 @@ def test_an_answer_is_announced_and_the_next_case_starts_unanswered(monkeypatch)
     assert (widget.pattern, widget.cause, widget.marked) == ("", "", False)
 
 
+def test_only_the_strata_show_the_misfit_of_the_reading_sequence():
+    case = reading_sequence.CASE
+    assert case.kind == "kidneys"
+    assert not case.vpc()["Pooled"].outside and not case.below_limit().outside
+    for stratum in case.vpc("kidneys").values():
+        low, median, high = np.count_nonzero(np.nan_to_num(stratum.departure), axis=0)
+        assert median > len(stratum.bins) / 2 and low + high
+
+
+@pytest.mark.parametrize("another", [{"seed": 2}, {"model": "clearly"}])
+def test_another_line_up_starts_unanswered(another):
+    widget = vw.widgets.LineUp(guess="B")
+    widget.set(**widget.state | another)
+    assert widget.guess == ""
+
+
 def test_each_part_of_a_report_is_marked_on_its_own():
     widget = vw.widgets.ReportBuilder()
     truth = widget.truth()
@@ -108,4 +124,4 @@ def test_edges_may_cross_meet_or_leave_a_bin_empty():
 
 def test_everything_censored_and_a_category_that_never_occurs_are_explained():
     assert "No observed percentile can be compared" in vw.widgets.Censoring(lloq=5, uloq=5).sentence
-    assert "severe pain: all inside, never observed" in vw.widgets.OrderedCategories(severe=0).sentence
+    assert "severe pain: never observed" in vw.widgets.OrderedCategories(severe=0).sentence

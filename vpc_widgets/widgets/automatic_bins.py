@@ -44,9 +44,10 @@ class AutomaticBins(Widget):
         comparison, y, (mixed, split) = self.comparison(), plots.concentration(), self.mixed_and_split()
         bins = comparison.bins
         cloud = plots.cloud(DESIGN.time, study.observations(study.MODEL, DESIGN, self.seed))
+        edges = np.union1d(bins.lower[1:], bins.upper[:-1])  # an empty bin lies between two of them
+        counts = f"{bins.n.min()} to {bins.n.max()}" if np.ptp(bins.n) else bins.n[0]
         return Scene(
-            [plots.vpc(comparison, y).adding(behind=[upright(styles.GUIDE, bins.lower[1:], y), cloud])],
+            [plots.vpc(comparison, y).adding(behind=[upright(styles.GUIDE, edges, y), cloud])],
             f"Bins that mix visits: {mixed}. Visits split between bins: {split}.",
-            f"Bins with data: {len(bins)}. The smallest holds {bins.n.min()} observations, and the largest "
-            f"{bins.n.max()}. {sentences.tally(comparison)}.",
+            f"The {len(bins)} bins with data hold {counts} observations each. {sentences.tally(comparison)}.",
         )

@@ -19,6 +19,7 @@ from vpc_widgets.widgets.parts.widget import Widget
 DESIGN = study.design(80, study.SPACED_TIMES)
 BINS = study.bins(DESIGN)
 NO_ULOQ = 16
+FATES = {"censored": "", "dropped": " and were dropped", "replaced": " and were set to half of it"}
 LIMIT = styles.GUIDE.named("Limit")
 
 
@@ -98,11 +99,11 @@ class Censoring(Widget):
             if np.isfinite(shown.departure[study.TAIL, 0])
             else "At 24 h the 5th percentile cannot be compared.",
             f"{text.percent(beyond.observed[study.TAIL, 0])} of the samples there were below the LLOQ"
-            f"{' and were ' + self.handling if self.handling != 'censored' else ''}. "
+            f"{FATES[self.handling]}. "
             f"{sentences.tally(shown)}"
-            + f"; {lost} cannot be compared" * bool(lost and shown.compared)
+            + f"; {lost} more cannot be compared" * bool(lost and shown.compared)
             + f". Fractions outside their bands: {beyond.outside} of {beyond.compared}."
-            + " They become half the LLOQ, or the ULOQ." * (self.handling == "replaced")
-            + " A percentile that is such a value on both sides checks nothing."
+            + " Values above the ULOQ were set to it." * (self.handling == "replaced" and self.uloq < NO_ULOQ)
+            + " A percentile that is a replaced value on both sides checks nothing."
             * (self.handling == "replaced" and self.both),
         )

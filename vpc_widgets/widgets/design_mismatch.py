@@ -105,7 +105,7 @@ class DesignMismatch(Widget):
             ),
             "percentiles": (
                 "The lines are the 5th and 95th percentiles",
-                f"give the {text.listed(map(text.percentile_name, (cut, 1 - cut)))}",
+                "give the " + text.listed(text.percentile_name(q).split()[0] for q in (cut, 1 - cut)),
             ),
             "dropout": (
                 f"{SUBJECTS - comparison.bins.n[-1]} subjects left after a high third sample",

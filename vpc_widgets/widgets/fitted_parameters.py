@@ -12,7 +12,7 @@ from vpc_widgets.charts.axis import Axis
 from vpc_widgets.charts.chart import Chart, Line, Mark, across
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.models.fitting import fit_typical
-from vpc_widgets.widgets.parts import controls, plots, study
+from vpc_widgets.widgets.parts import controls, plots, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
@@ -36,7 +36,7 @@ def _study(seed: int, index: int) -> tuple[Comparison, Comparison] | None:
 class FittedParameters(Widget):
     title = "Fit ka, CL and V to each study, then check it"
     studies = controls.Count("", 1, 1, MOST)
-    seed = controls.study_seed(2)
+    seed = controls.study_seed(10)
     filled = ("studies", 10)
     presets = {"Fit 200 studies": {"studies": MOST}}
 
@@ -60,15 +60,15 @@ class FittedParameters(Widget):
             Line(KNOWN, done, 100 * shares[:, 0]),
             Line(FITTED, done, 100 * shares[:, 1]),
         ]
-        latest = plots.vpc(
-            converged[-1][1], plots.concentration(low=0, high=11), "The latest study, as fitted"
-        )
+        (known, fitted), concentration = converged[-1], plots.concentration(low=0, high=11)
+        latest = plots.vpc(fitted, concentration, "Fitted" if self.studies == 1 else "Latest fit")
         if self.studies == 1:
-            fitted = converged[0][1]
             return Scene(
-                [latest],
-                f"With this study's own estimates, {fitted.outside} of {fitted.compared} medians lie "
-                "outside.",
+                [latest, plots.vpc(known, concentration, "True values")],
+                sentences.outside_by_panel(
+                    ("with this study's own estimates", "with the true parameters"), (fitted, known)
+                ),
+                "Both panels show the same observations. Only the bands differ.",
             )
         return Scene(
             [latest, Chart("All studies", x, y, marks)],

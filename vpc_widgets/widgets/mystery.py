@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from vpc_widgets import text
 from vpc_widgets.check import report
 from vpc_widgets.tables.simulate import simulate
 from vpc_widgets.widgets.cases import patterns, tools
@@ -58,9 +59,9 @@ class Mystery(MarkedWidget):
                 f"{LLOQ} mg/L." + " Correction leaves out values below it, on both sides." * self.correct,
             )
         marks, clear = self.marks(), patterns.clear_patterns(case)
-        seen = "; ".join(_lower(patterns.PATTERNS[name]) for name in clear[:2] or [NONE])
+        seen = "; ".join(text.uncapitalised(patterns.PATTERNS[name]) for name in clear[:2] or [NONE])
         others = [
-            _lower(fault.cause)
+            text.uncapitalised(fault.cause)
             for kind, fault in FAULTS.items()
             if kind in patterns.fair_causes(case) - {case.kind}
         ]
@@ -68,10 +69,6 @@ class Mystery(MarkedWidget):
             charts,
             f"{'✓ The plots support' if marks['pattern'] else '✗ The plots do not support'} what you saw. "
             f"{'✓ Your cause is possible' if marks['cause'] else '✗ Your cause does not fit them'}.",
-            f"The truth: {_lower(FAULTS[case.kind].cause)}. Clearest in the plots: {seen}."
+            f"The truth: {text.uncapitalised(FAULTS[case.kind].cause)}. Clearest in the plots: {seen}."
             + f" Also possible: {'; '.join(others)}." * bool(others),
         )
-
-
-def _lower(words: str) -> str:
-    return words[0].lower() + words[1:]

@@ -23,7 +23,7 @@ from vpc_widgets.widgets.parts.widget import Widget
 PER_KG = {"CL": 0.00469555, "V": 0.984258}
 VARIANCE = {"CL": 0.0293508, "V": 0.027906}
 LOW_APGAR_EFFECT = {"CL": 0, "V": 0.15892}
-FITTED_PROPORTIONAL = round(0.013241**0.5, 6)
+FITTED_PROPORTIONAL = 0.115  # √0.013241, on the slider's steps
 EDGES = (0, 24, 96, 168, 400)
 SPLIT_KG = 1.4
 PANELS = ("Pooled", f"Under {SPLIT_KG} kg", f"{SPLIT_KG} kg and over")
@@ -64,6 +64,11 @@ def _panels() -> list[Bins]:
     ]
 
 
+def _sides(comparison: Comparison) -> str:
+    counts = {"above": (comparison.departure > 0).sum(), "below": (comparison.departure < 0).sum()}
+    return " and ".join(f"{n} {side}" for side, n in counts.items() if n) or "none"
+
+
 class Phenobarbital(Widget):
     title = "Phenobarbital: 59 infants, 155 samples"
     additive = controls.Slider("Additive SD σa (mg/L)", 0, 0, 10, 0.2)
@@ -92,13 +97,10 @@ class Phenobarbital(Widget):
 
     def draw(self) -> Scene:
         comparisons, y = self.comparisons(), Axis(plots.CONCENTRATION, -5, 65 if self.weight else 165)
-        sides = [
-            f"{name}: {(one.departure > 0).sum()} above, {(one.departure < 0).sum()} below."
-            for name, one in zip(PANELS, comparisons, strict=True)
-        ]
+        pooled, light, heavy = map(_sides, comparisons)
         band = text.span(comparisons[0].sim_lower[0, 1], comparisons[0].sim_upper[0, 1])
         return Scene(
             [plots.vpc(one, y, name, TIME) for name, one in zip(PANELS, comparisons, strict=True)],
-            " ".join(sides),
+            f"Outside their bands: pooled, {pooled}; light infants, {light}; heavy infants, {heavy}.",
             f"Each panel makes 12 comparisons. Pooled, the median's band in the first bin is {band} mg/L.",
         )

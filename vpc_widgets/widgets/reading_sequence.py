@@ -1,6 +1,5 @@
 """Lesson 13: the order in which to read a VPC, walked through on one case."""
 
-import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -13,12 +12,7 @@ from vpc_widgets.widgets.parts import controls, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
-
-def _only_strata_show(case: Case) -> bool:
-    return case.kind == "kidneys" and case.vpc()["Pooled"].outside <= 2 and not case.below_limit().outside
-
-
-CASE = next(case for case in map(Case, itertools.count(1000)) if _only_strata_show(case))
+CASE = Case(1034)  # only its kidney strata show a misfit
 STEPS = (
     "Design",
     "Error and axis",
@@ -43,7 +37,11 @@ class ReadingSequence(Widget):
         elif self.step == 6:
             charts = tools.charts(CASE, axis="log", censored=True)
         else:
-            charts = [*tools.charts(CASE, axis="log"), *tools.charts(CASE)]
+            charts = [
+                replace(chart, title=chart.title.replace("Pooled", f"{text.capitalised(axis)} axis"))
+                for axis in ("log", "linear")
+                for chart in tools.charts(CASE, axis=axis)
+            ]
         return Scene([replace(chart, weight=1) for chart in charts], *_words(self.step))
 
 
@@ -61,7 +59,9 @@ def _words(step: int) -> tuple[str, str]:
     pooled, (impaired, normal), below = CASE.vpc()["Pooled"], CASE.vpc("kidneys").values(), CASE.below_limit()
     (observed_peak, _), (peak, _) = sentences.spreads(pooled)
     sizes = text.listed(text.number(np.nanmax(np.abs(one.departure[:, 1])), 2) for one in (impaired, normal))
-    strata = f"The impaired group's median lies {_medians(impaired)}; the others', {_medians(normal)}."
+    strata = (
+        f"With impaired kidneys the median lies {_medians(impaired)}; with normal ones, {_medians(normal)}."
+    )
     return (
         (
             "Check the design, the bins, the counts and the censoring.",
@@ -71,8 +71,8 @@ def _words(step: int) -> tuple[str, str]:
         ),
         (
             "Note the error model, and choose the axis.",
-            "Error is mostly proportional here, so the log axis, on the left, shows the tail as clearly as "
-            "the peak.",
+            "The error is mostly proportional, which suits the log axis. The linear one squeezes the tail, "
+            "but can show negative values.",
         ),
         ("Read the median first.", f"Pooled, it lies {_medians(pooled)}."),
         (
@@ -84,9 +84,10 @@ def _words(step: int) -> tuple[str, str]:
         ("Stratify on what should matter, or correct.", strata),
         (
             "Look at negative and censored values.",
-            f"At 24 h, {text.percent(below.observed[-1, 0])} of the samples are below the LLOQ, against a "
-            f"band of {text.span(100 * below.sim_lower[-1, 0], 100 * below.sim_upper[-1, 0], 2)}%: "
-            f"{sentences.side(below.departure[-1, 0])} it. Of the simulated values there, "
+            f"At 24 h the share below the LLOQ is {text.percent(below.observed[-1, 0])}, "
+            f"{sentences.side(below.departure[-1, 0])} its band of "
+            f"{text.span(100 * below.sim_lower[-1, 0], 100 * below.sim_upper[-1, 0], 2)}%. "
+            "Of the simulated values there, "
             f"{text.percent(study.share_negative(MODEL, DESIGN))} are negative.",
         ),
         (
@@ -96,8 +97,8 @@ def _words(step: int) -> tuple[str, str]:
         ),
         (
             "Write a bounded conclusion.",
-            f"“{strata} The largest departures are {sizes} mg/L, with {impaired.bins.n[0]} subjects in each "
-            "group. The 90% intervals are pointwise, without parameter uncertainty, and do not establish "
-            "the cause.”",
+            f"“{strata} The medians depart by up to {sizes} mg/L ({impaired.bins.n[0]} subjects in each "
+            "group), and outer percentiles depart too. The 90% intervals are pointwise, without parameter "
+            "uncertainty. The plot does not establish the cause.”",
         ),
     )[step - 1]

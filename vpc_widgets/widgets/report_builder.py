@@ -1,6 +1,7 @@
 """Lesson 13: a report built from parts, each marked against the computed truth."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from vpc_widgets import text
 from vpc_widgets.typed import read_number
@@ -24,6 +25,13 @@ PAGES = {
     "first": ("panel1", "time1", "summary1", "direction1", "size1"),
     "second": ("panel2", "time2", "summary2", "direction2", "size2"),
     "limits": ("limits",),
+}
+_DEPARTURE = "{} at {} h: the {} lies {} its band, by {} mg/L."
+FRAMES = {
+    "shown": "Percentiles {} with pointwise {}% intervals, in {} bins; strata: {}; parameter uncertainty {}.",
+    "first": _DEPARTURE,
+    "second": _DEPARTURE,
+    "limits": "{}.",
 }
 
 
@@ -100,13 +108,14 @@ class ReportBuilder(MarkedWidget):
     def draw(self) -> Scene:
         task = report_task.task(self.seed)
         y = plots.concentration(low=-0.5, high=15)
-        charts = [plots.vpc(comparison, y, name) for name, comparison in task.panels.items()]
+        x = replace(plots.TIME, ticks=report_task.TIMES)
+        charts = [plots.vpc(comparison, y, name, x) for name, comparison in task.panels.items()]
         drawn = "drew their own typical values" if task.uncertainty else "all used the same typical values"
         working = [f"The 1,000 replicates {drawn}.", *self._numbers(task)]
         if not self.marked:
             return Scene(
                 charts,
-                f"{sum(bool(self.state[name]) for name in self.answers)} of {len(self.answers)} parts are "
+                f"{sum(bool(self.state[name]) for name in self.answers)} of {len(self.answers)} boxes are "
                 "filled in.",
                 self._report(),
                 working,
@@ -142,16 +151,14 @@ class ReportBuilder(MarkedWidget):
         ]
 
     def _report(self) -> str:
-        words = {name: self.state[name] or "…" for name in self.answers}
-        departures = " ".join(
-            "{} at {} h: the {} lies {} its band, by {} mg/L.".format(*(words[name] for name in PAGES[page]))
-            for page in ("first", "second")
+        """A sentence for the part on screen, and for each that has been begun."""
+        words = {name: LIMITS.get(self.state[name], self.state[name]) or "___" for name in self.answers}
+        begun = (
+            FRAMES[page].format(*(words[name] for name in names))
+            for page, names in PAGES.items()
+            if page == self.page or any(self.state[name] for name in names)
         )
-        return (
-            "“Percentiles {summaries} with pointwise {level}% intervals, in {bins} bins; strata: {strata}; "
-            "parameter uncertainty {uncertainty}. ".format(**words)
-            + f"{departures} {LIMITS.get(self.limits, '…')}.”"
-        )
+        return f"“{' '.join(begun)}”"
 
 
 def _entries(departure: Departure) -> list[str]:

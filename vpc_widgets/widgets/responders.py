@@ -2,15 +2,17 @@
 
 import numpy as np
 
+from vpc_widgets import text
 from vpc_widgets.arguments import Floats
-from vpc_widgets.widgets.parts import controls
+from vpc_widgets.check.comparison import Comparison
+from vpc_widgets.widgets.parts import controls, sentences
 from vpc_widgets.widgets.parts.discrete import WEEKS, DiscreteWidget, logistic
 
 TRUE_HALF_TIME = 5
 
 
 class Responders(DiscreteWidget):
-    title = "A proportion: who has responded?"
+    title = "A proportion: who is responding?"
     panels = ("responding",)
     half_time = controls.Slider(
         f"The model's time to half effect (weeks; truth {TRUE_HALF_TIME})", TRUE_HALF_TIME, 1, 12, 0.5
@@ -22,3 +24,13 @@ class Responders(DiscreteWidget):
             logistic(-2.5 + 5 * (1 - 0.5 ** (WEEKS / half))) for half in (TRUE_HALF_TIME, self.half_time)
         )
         return np.c_[truth, 1 - truth], np.c_[model, 1 - model]
+
+    def detail(self, comparison: Comparison) -> str:
+        if not comparison.outside:
+            return ""
+        at = int(np.abs(comparison.departure).argmax())
+        size = float(comparison.departure[at, 0])
+        return (
+            f"The fraction furthest out, at week {WEEKS[at]:g}, lies {text.number(abs(size), 2)} "
+            f"{sentences.side(size)} its band."
+        )

@@ -19,15 +19,23 @@ DESIGN = study.design(40, TIMES)
 ONE_PHASE = study.with_error(0.01, 0.15)
 MODELS = {"One phase": ONE_PHASE, "Two phases": replace(ONE_PHASE, structure=with_slow_phase)}
 HOURS = tuple(np.r_[0.25, 0.5, 1:51].tolist())
-TIME = Axis(plots.TIME.label, 0, 50, ticks=(0, 12, 24, 36, 48))
+WIDE = Axis(plots.TIME.label, 0, 50, ticks=(0, 12, 24, 36, 48)), Axis(plots.CONCENTRATION, 0.05, 14, log=True)
+CLOSE = (
+    Axis(plots.TIME.label, 0, 16, ticks=(0, 4, 8, 12, 16)),
+    Axis(plots.CONCENTRATION, 2, 12, log=True, ticks=(2, 3, 5, 10)),
+)
 
 
 class SameVpc(Widget):
     title = "Two models, one study"
-    last = controls.time_steps(12, TIMES[2:], "Last sample")
     beyond = controls.Switch("Draw PRED beyond the data")
-    seed = controls.study_seed()
+    last = controls.time_steps(12, TIMES[2:], "Last sample")
+    seed = controls.study_seed(3)
     presets = {"Look beyond": {"beyond": True}, "Sample to 48 h": {"last": 48, "beyond": True}}
+
+    def offers(self, name: str) -> bool:
+        """The slider needs the wide axes."""
+        return super().offers(name) and (name != "last" or self.beyond)
 
     def comparisons(self) -> list[Comparison]:
         observed = study.observations(MODELS["Two phases"], DESIGN, self.seed)
@@ -35,12 +43,12 @@ class SameVpc(Widget):
         return [study.compare(observed, model, DESIGN, bins, (0.5,)) for model in MODELS.values()]
 
     def draw(self) -> Scene:
-        comparisons, y = self.comparisons(), Axis(plots.CONCENTRATION, 0.05, 14, log=True)
+        comparisons, (x, y) = self.comparisons(), WIDE if self.beyond or self.last > 12 else CLOSE
         curves = [model.population_prediction(study.design(1, HOURS)) for model in MODELS.values()]
-        unsampled = Band.boxes(styles.WASH.named("Not sampled"), self.last + 2, TIME.high, y.low, y.high)
+        unsampled = Band.boxes(styles.WASH.named("Not sampled"), self.last + 2, x.high, y.low, y.high)
         drawn = np.less_equal(HOURS, self.last + 2) | self.beyond
         charts = [
-            plots.vpc(comparison, y, name, TIME).adding(
+            plots.vpc(comparison, y, name, x).adding(
                 behind=[
                     unsampled,
                     Line(styles.PREDICTION.named("PRED"), HOURS, np.where(drawn, curve, np.nan)),

@@ -13,7 +13,7 @@ from vpc_widgets.widgets.parts import controls, plots, real, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
-FITTED_ADDITIVE = 0.7093
+FITTED_ADDITIVE = 0.71  # 0.7093, on the slider's steps: the browser would move it there
 EDGES = (0, 0.1, 0.45, 0.85, 1.5, 2.8, 4.4, 6, 8, 10.5, 18, 25)  # one bin for each of the 11 visits
 
 
@@ -46,9 +46,13 @@ class Theophylline(Widget):
         x = Axis(plots.TIME.label, -0.015 * self.hours, self.hours)
         chart = plots.vpc(comparison, plots.concentration(self.axis, low=-2.5, high=18, foot=0.1), x=x)
         negative = float(np.mean(study.replicates(self.model, design)[:, design.time == 0] < 0))
+        at_first = (
+            f"{text.percent(negative)} of the simulated values are negative, and no observation is"
+            if negative
+            else "every simulated value is exactly 0"
+        )
         return Scene(
             [chart.adding(behind=[plots.cloud(design.time, observed)])],
             f"{sentences.tally(comparison)}.",
-            f"{sentences.furthest_finding(comparison)} At time 0, {text.percent(negative)} of the simulated "
-            "values are negative, and no observation is.",
+            f"{sentences.furthest_finding(comparison)} At time 0, {at_first}.",
         )

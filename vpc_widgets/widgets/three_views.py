@@ -22,8 +22,8 @@ DESIGN = study.design(60, TIMES)
 X = plots.spread_sideways(DESIGN.time, study.bins(DESIGN)).reshape(DESIGN.subjects, -1)
 MISRECORDED = ([6, 22, 41], [2, 3, 1])  # subjects, and which of their samples
 FAR = 3.5
-SUBJECT = replace(styles.OBSERVED_MEDIAN, label="The subject", shape="cross", size=11)
-CHOSEN_BIN = replace(styles.OBSERVATIONS, label="The bin", size=5, opacity=1)
+SUBJECT = replace(styles.OBSERVED_MEDIAN, label="The subject", shape="cross", size=9)
+CHOSEN_BIN = replace(styles.OBSERVATIONS, label="The bin", shape="square", size=4, opacity=1)
 
 
 def _model(case: str) -> Model:
@@ -107,5 +107,5 @@ class ThreeViews(Widget):
         return Scene(
             charts,
             f"{sentences.tally(comparison)}. Residuals beyond ±{FAR}: {far.sum()} of {far.size}{who}.",
-            f"Their SD is {low:.1f} in the lower half of F, and {high:.1f} in the upper.",
+            f"The residuals' SD is {low:.1f} in the lower half of F, and {high:.1f} in the upper.",
         )

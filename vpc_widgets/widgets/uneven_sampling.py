@@ -37,7 +37,7 @@ class UnevenSampling(Widget):
 
     def draw(self) -> Scene:
         comparison, design = self.comparison(), _design(self.late)
-        x = replace(plots.TIME, high=18.5, ticks=EDGES)
+        x = replace(plots.TIME, high=18.5, ticks=tuple(sorted({*EDGES, EARLY, LATE})))
         cloud = plots.cloud(
             design.time + 0.3 * plots.scatter(design.time.size), study.observations(TRUTH, design, self.seed)
         )

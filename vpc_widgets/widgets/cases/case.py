@@ -62,23 +62,25 @@ FAULTS = {
     "clearance-low": Fault("The model's clearance is too low", ("late-low", "all-low"), _typical(CL=4)),
     "absorption": Fault("The model absorbs too fast", ("early-low",), _typical(ka=0.9)),
     "compartment": Fault(
-        "A slow second phase is missing", ("late-high",), replace(MODEL, structure=with_slow_phase)
+        "The model lacks a slow second phase", ("late-high",), replace(MODEL, structure=with_slow_phase)
     ),
     "error-small": Fault(
-        "The proportional error is too small",
+        "The model's proportional error is too small",
         ("too-narrow", "tail-narrow"),
         study.with_error(0.05, 0.35, MODEL),
     ),
     "additive-small": Fault(
-        "The additive error is too small", ("tail-narrow", "too-narrow"), study.with_error(1.3, 0.15, MODEL)
+        "The model's additive error is too small",
+        ("tail-narrow", "too-narrow"),
+        study.with_error(1.3, 0.15, MODEL),
     ),
     "variability-small": Fault(
-        "Between-subject variability is too small",
+        "The model's subjects vary too little",
         ("too-narrow", "tail-narrow"),
         replace(MODEL, variability=dict(MODEL.variability) | {"V": 0.45}),
     ),
     "variability-large": Fault(
-        "Variability or residual error is too large",
+        "The model's variability or error is too large",
         ("too-wide",),
         study.with_variability(0.3, study.with_error(0.05, 0.1, MODEL)),
     ),

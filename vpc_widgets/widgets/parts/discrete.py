@@ -70,12 +70,16 @@ class DiscreteWidget(Widget):
                 comparison,
                 index,
                 WEEK,
-                fraction_axis(f"Fraction of {self.subjects}"),
+                fraction_axis(f"Fraction of {self.subjects} subjects"),
                 Units(" weeks"),
                 text.capitalised(name),
             )
             for index, name in enumerate(self.panels)
         ]
+        return Scene(charts, f"{sentences.tally(comparison)}.", self.detail(comparison), self.working())
+
+    def detail(self, comparison: Comparison) -> str:
+        """The panels that have something to report."""
         patterns = []
         for name, seen, departure in zip(
             self.panels, comparison.observed.T, comparison.departure.T, strict=True
@@ -85,8 +89,6 @@ class DiscreteWidget(Widget):
                 for side, n in (("above", (departure > 0).sum()), ("below", (departure < 0).sum()))
                 if n
             ]
-            patterns.append(
-                f"{text.capitalised(name)}: "
-                f"{', '.join(sides) or 'all inside'}{', never observed' * (not seen.any())}."
-            )
-        return Scene(charts, f"{sentences.tally(comparison)}.", " ".join(patterns), self.working())
+            if found := sides + ["never observed"] * (not seen.any()):
+                patterns.append(f"{text.capitalised(name)}: {', '.join(found)}.")
+        return " ".join(patterns)
