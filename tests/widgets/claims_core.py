@@ -75,6 +75,13 @@ def a_higher_level_widens_the_band(widget):
     return np.ptp(rerun_edges(widget.seed, level=widget.level)) > 1.15 * np.ptp(rerun_edges(widget.seed))
 
 
+@claim(w.BandWidth, {"replicates": 10}, "99% level", mean=(0.6, 0.95))
+def too_few_replicates_give_too_narrow_a_band(widget):
+    few, many = (rerun_edges(widget.seed, 60, widget.level, count) for count in (widget.replicates, 1000))
+    assert "too narrow" in widget.sentence
+    return np.ptp(few) / np.ptp(many)
+
+
 @claim(w.OverallExample)
 def all_nine_lie_inside(widget):
     return widget.comparison().outside == 0
@@ -141,6 +148,11 @@ def balance(widget):
 
 claim(w.SdAndCv, "Double σa", mean=(5, 5))(balance)
 claim(w.SdAndCv, "Double σp", mean=(1.25, 1.25))(balance)
+
+
+@claim(w.SdAndCv, {"f": 7.5})
+def the_additive_part_falls_to_a_tenth_within_the_slider(widget):
+    return "makes 10% of the variance" in widget.sentence
 
 
 @claim(w.VariancesAdd, None, "In step", "Opposed")
@@ -329,6 +341,11 @@ def the_sparse_band_is_wide(widget):
     return width(widget.comparison(), check_first.BIN, 0) > 3 * width(
         w.CheckFirst().comparison(), check_first.BIN, 0
     )
+
+
+@claim(w.CheckFirst, "Counts", {"sparse": False}, mean=(0.05, 0.15))
+def sparse_or_full_the_bin_crosses_one_time_in_ten(widget):
+    return widget.comparison().departure[check_first.BIN, 0] != 0
 
 
 @claim(w.Checklist, "The departures")

@@ -59,12 +59,13 @@ class BandWidth(Widget):
         strips = curve_strips(REPLICATE_AXIS, tip, COUNTS)
         settling = Chart(f"The median's band at {TIME} h", REPLICATE_AXIS, ZOOMED, marks, strips)
         now = edges[..., COUNTS.index(self.replicates)]
+        too_few = self.replicates * (100 - self.level) < 200  # less than one replicate beyond each edge
         return Scene(
             [replace(overall, weight=1.5), settling.selecting("replicates", COUNTS)],
             f"At {TIME} h the median's {self.level}% band is {sentences.mg(np.diff(now).mean(), 2)} wide, on "
             f"average over {len(now)} runs of the simulation.",
-            f"From run to run, with {self.replicates:,} replicates each, its edges "
-            f"shift by up to {sentences.mg(np.ptp(now, axis=0).max(), 1)}.",
+            f"From run to run its edges shift by up to {sentences.mg(np.ptp(now, axis=0).max(), 1)}."
+            + f" With only {self.replicates} replicates, it also tends to be too narrow." * too_few,
         )
 
 

@@ -17,7 +17,7 @@ from vpc_widgets.widgets.parts.widget import Widget
 STEPS = (
     "Observations",
     "Bins",
-    "Observed percentiles",
+    "Percentiles",
     "1 replicate",
     "10 replicates",
     "100 replicates",
@@ -32,7 +32,7 @@ DESIGN = study.design(60)
 
 class BuildAVpc(Widget):
     title = "Build a VPC"
-    step = controls.Steps("Step", BANDS, {i: f"{i}. {name}" for i, name in enumerate(STEPS, start=1)})
+    step = controls.Steps("Step", BANDS, dict(enumerate(STEPS, start=1)))
     time = controls.time_steps(12, study.TIMES, "Bin (or click one)")
     quantile = controls.percentile_choice()
     seed = controls.study_seed()
@@ -116,9 +116,9 @@ class BuildAVpc(Widget):
                 f"{place} its {name} is {sentences.mg(values[0])}, and the observed one is {observed}.",
             )
         if self.step < BANDS:
-            drawn = f" The left plot draws the first {MOST_LINES}." * (values.size > MOST_LINES)
+            drawn = f" The first {MOST_LINES} are drawn as lines." * (values.size > MOST_LINES)
             return (
-                f"{place}, {values.size:,} replicates give {values.size:,} {name}s, over {reach} mg/L.",
+                f"{place}, the {name}s of {values.size:,} replicates run over {reach} mg/L.",
                 f"The observed one is {observed}.{drawn}",
             )
         held = (values >= comparison.sim_lower[bin, summary]) & (values <= comparison.sim_upper[bin, summary])

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from vpc_widgets import text
 from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.check.summaries import percentiles
@@ -51,14 +50,13 @@ class CheckFirst(Widget):
         faults = [
             "the replicates were sampled 4 h later than the subjects" * self.wrong_time,
             "the replicates' bin also takes in their 24 h samples" * self.other_bins,
-            f"a median of {FEW} samples is unsteady, so its band is wide. It crosses in one study of ten, as "
-            "a full bin does, but by more" * self.sparse,
+            f"a median of {FEW} samples is unsteady, so its band is wide" * self.sparse,
         ]
-        cause = (
-            text.listed(filter(None, faults)) if any(faults) else "design and bins match, and the bin is full"
-        )
+        cause = "; ".join(filter(None, faults)) or "design and bins match, and the bin is full"
+        only_sparse = self.sparse and not (self.wrong_time or self.other_bins)
         return Scene(
             [plots.vpc(comparison, y, highlight=BIN)],
             sentences.finding(comparison, BIN, 0),
-            f"The model is true. Here {cause}.",
+            f"The model is true. Here {cause}."
+            + " It crosses in one study of ten, as a full bin does, but by more." * only_sparse,
         )

@@ -20,8 +20,8 @@ class Checklist(Widget):
     title = "Four points for a report"
     point = controls.Choice("Point", 1, POINTS)
     axis = controls.axis_scale()
-    seed = controls.study_seed(3)
-    presets = {"The departures": {"point": 3, "axis": "log"}}
+    seed = controls.study_seed(13)
+    presets = {"The departures": {"point": 3}}
 
     def comparison(self) -> Comparison:
         return study.compare(study.observations(study.MODEL, DESIGN, self.seed), CANDIDATE, DESIGN)
@@ -56,32 +56,31 @@ def _runs(comparison: Comparison) -> list[str]:
         for sign in (1, -1):
             if bins := np.flatnonzero(np.sign(departure) == sign).tolist():
                 places = text.listed(map(comparison.bins.name, bins))
-                sizes = text.listed(text.number(abs(departure[bin]), 2) for bin in bins)
-                clauses.append(
-                    f"the {name} lies {sentences.side(sign)} its band at {places} h, by {sizes} mg/L"
-                )
+                size = "up to " * (len(bins) > 1) + sentences.mg(np.abs(departure[bins]).max(), 2)
+                clauses.append(f"the {name} lies {sentences.side(sign)} its band at {places} h, by {size}")
     return clauses
 
 
 def _departures(comparison: Comparison) -> tuple[str, str]:
     late = int((comparison.departure[comparison.bins.centre >= LATE] != 0).sum())
     pattern = (
-        f"{text.capitalised('; '.join(_runs(comparison)))}. Departures at {LATE} h or later: {late} of "
-        f"{comparison.outside}"
+        f"{text.capitalised('; '.join(_runs(comparison)))}. The bins from {LATE} h on hold "
+        f"{late or 'none'} of the {text.count(comparison.outside, 'departure')}"
         if comparison.outside
         else sentences.tally(comparison)
     )
-    return "Give each departure's direction, size and place, and any pattern.", f"“{pattern}.”"
+    return "Give the departures' direction, size and place, and any pattern.", f"“{pattern}.”"
 
 
 def _supports(comparison: Comparison) -> tuple[str, str]:
     inside = ~comparison.departure.any(axis=1)
-    lower = (comparison.departure > 0).sum(axis=1) >= 2
+    lower, higher = ((np.sign(comparison.departure) == sign).sum(axis=1) >= 2 for sign in (1, -1))
     findings = [
         f"At {text.listed(map(comparison.bins.name, np.flatnonzero(bins).tolist()))} h {finding}. "
         for bins, finding in (
             (inside, "all three percentiles are compatible with the model"),
-            (lower, "the model simulates lower values than were observed, for two or more percentiles"),
+            (lower, "the model runs below the data, in two or more percentiles"),
+            (higher, "the model runs above the data, in two or more percentiles"),
         )
         if bins.any()
     ]

@@ -14,7 +14,7 @@ class ErrorInVpc(Widget):
     subjects = controls.subject_count(60, high=150)
     axis = controls.axis_scale()
     seed = controls.study_seed()
-    presets = {"Large σp": {"proportional": 0.4}, "Large σa": {"additive": 1.2}}
+    presets = {"Large σa": {"additive": 1.2}, "Large σp": {"proportional": 0.4}}
 
     def comparison(self) -> Comparison:
         design = study.design(self.subjects)
@@ -31,6 +31,5 @@ class ErrorInVpc(Widget):
             f"From its 5th to its 95th percentile the model spans {peak:.1f} mg/L at the peak (2 h) "
             f"and {tail:.1f} in the tail (24 h).",
             f"The observations span {observed_peak:.1f} and {observed_tail:.1f} mg/L. "
-            f"Of the values simulated at 24 h, {text.percent(negative)} are negative. "
-            f"{sentences.tally_and_chance(comparison)}",
+            f"Of the values simulated at 24 h, {text.percent(negative)} are negative.",
         )

@@ -1,5 +1,6 @@
 """Lesson 05: a pooled VPC beside its strata, when the model leaves out a covariate."""
 
+from vpc_widgets import text
 from vpc_widgets.charts.chart import Chart
 from vpc_widgets.check.comparison import QUANTILES, Comparison
 from vpc_widgets.models.design import Design
@@ -64,6 +65,8 @@ class HiddenSubgroups(Widget):
             f"At 24 h the pooled median lies {sentences.side(pooled)} its band; "
             f"group A's lies {sentences.how_far(a)} and group B's {sentences.how_far(b)}."
         )
+        if not (pooled or a or b):
+            headline = "At 24 h the pooled median and both groups' medians lie inside their bands."
         detail = f"{self._meaning(pooled, a, b)} Pooled, {_stray_crossings(comparisons[0])}"
         return Scene(self.charts(comparisons), headline, detail, self._working())
 
@@ -86,5 +89,5 @@ class HiddenSubgroups(Widget):
 
 
 def _stray_crossings(pooled: Comparison) -> str:
-    tally = sentences.tally_and_chance(pooled)
-    return tally[0].lower() + tally[1:]
+    tally = sentences.tally_and_chance(pooled) if pooled.outside else f"{sentences.tally(pooled)}."
+    return text.uncapitalised(tally)

@@ -43,8 +43,8 @@ class ManySplits(Widget):
     title = "Splitting a true model's study of 120"
     covariates = controls.Count("Meaningless covariates tried", 4, 1, MOST)
     size = controls.Count("Subjects who have each covariate", 20, 3, 60)
-    seed = controls.study_seed(2)
-    presets = {"Try 20 covariates": {"covariates": MOST}, "Tiny stratum": {"size": 4}}
+    seed = controls.study_seed(38)
+    presets = {"Try 20 covariates": {"covariates": MOST}, "Tiny stratum": {"covariates": MOST, "size": 4}}
 
     def splits(self) -> Comparison:
         return self._compare(_one_bin_of_each(self.covariates, self.size))
@@ -88,8 +88,8 @@ class ManySplits(Widget):
             [each, stratum],
             f"At {TIME} h the median lies outside its band for {splits.outside} of "
             f"{text.count(self.covariates, 'covariate')}.",
-            f"The model is true and no covariate has any effect, so any crossing is chance. "
-            f"With {self.size} subjects in a stratum, its band is {sentences.mg(width, 2)} wide."
-            + " The right plot shows the stratum that lies furthest out."
+            "No covariate has any effect, so any crossing is chance. "
+            f"With {self.size} subjects, a stratum's band is {sentences.mg(width, 2)} wide."
+            + f" The VPC is of covariate {chosen + 1}, the furthest from its band's middle."
             * (self.covariates > 1),
         )

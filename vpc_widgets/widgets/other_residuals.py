@@ -43,7 +43,7 @@ class OtherResiduals(Widget):
     )
     cv = controls.Slider("SD as a share of F", 0.3, 0.05, 0.6, 0.01)
     percentile = controls.Steps("Percentile", 95.0, {p: text.number(p) for p in PERCENTILES})
-    seed = controls.study_seed()
+    seed = controls.study_seed(10)
     presets = {
         "Heavy tails, 95th": {"shape": "t"},
         "Heavy tails, 99th": {"shape": "t", "percentile": 99},
@@ -93,7 +93,7 @@ class OtherResiduals(Widget):
             [shape, ranks.selecting("percentile", PERCENTILES)],
             f"The simulated {text.percentile_name(self.percentile / 100)} is "
             f"{sentences.mg(simulated[index])}; the normal formula gives {text.number(formula[index])}.",
-            f"In SDs from F that is {text.number((simulated[index] - F) / sd)} against "
+            f"In SDs from F that is {text.number(round((simulated[index] - F) / sd, 2))} against "
             f"{text.number(SCORES[index], 4)}. The 5th percentile lies {sentences.mg(F - low, 2)} below F "
             f"and the 95th {text.number(high - F, 2)} above. Negative values: "
             f"{text.percent(float(np.mean(values < 0)))}.",

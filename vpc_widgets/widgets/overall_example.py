@@ -53,7 +53,7 @@ class OverallExample(Widget):
         y = (
             Axis(plots.CONCENTRATION, 0.06, 35, log=True)
             if self.axis == "log"
-            else Axis(plots.CONCENTRATION, 0, 24)
+            else Axis(plots.CONCENTRATION, -1, 24)  # room to grip the lowest points
         )
         chart = plots.vpc(comparison, y, "Hypothetical data, 1,000 replicates", TIME, highlight=bin)
         handles = Handles(

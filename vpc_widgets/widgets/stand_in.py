@@ -77,7 +77,7 @@ class StandIn(Widget):
         return Scene(
             charts,
             sentences.tally_and_chance(comparison),
-            "Subject by subject, the concentration rises again somewhere between 4 and 12 h in "
+            "Residual error makes curves jagged: between 4 and 12 h they rise again in "
             f"{rebounds(observed)} of the {DESIGN.subjects} observed subjects, and in {rebounds(simulated)} "
             f"of {DESIGN.subjects} simulated.",
         )

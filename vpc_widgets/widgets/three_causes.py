@@ -33,7 +33,7 @@ class ThreeCauses(Widget):
     title = "One picture, three causes"
     samples = controls.Count("Samples in C's last bin", 4, 2, 60)
     seed = controls.study_seed(SELECTED_STUDY)
-    presets = {"Selected study": {"seed": SELECTED_STUDY}, "Repeat all three": {"seed": 2}}
+    presets = {"Selected study": {"seed": SELECTED_STUDY}, "Repeat all three": {"seed": 4}}
 
     def comparisons(self) -> list[Comparison]:
         def compare(truth: Floats, bins: Bins) -> Comparison:
@@ -69,7 +69,7 @@ class ThreeCauses(Widget):
             ],
             f"Against its band, the median at 12 h lies {text.listed(places)}.",
             "In A the model lacks a second, late release of drug. In B samples taken at 9 h were recorded "
-            f"and simulated as 12 h. In C the model is true, and the last bin has {self.samples} samples."
+            "and simulated as 12 h. In C the model is true."
             + " This study was picked from many because C lies high with 4 samples."
             * selected,
         )

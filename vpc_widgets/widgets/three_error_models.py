@@ -61,19 +61,22 @@ class ThreeErrorModels(Widget):
         comparisons, y = self.comparisons(), plots.concentration(self.axis, low=-2.8, high=15)
         observed = sentences.spreads(comparisons[0])[0]
         ratios = [sentences.spreads(comparison)[1] / observed for comparison in comparisons]
-        verdicts = [
-            f"{name}: {_against_observed(peak)} at the peak, {_against_observed(tail)} in the tail."
-            for name, (peak, tail) in zip(NAMES, ratios, strict=True)
-        ]
         negative = ", ".join(
             f"{name.lower()} {text.percent(study.share_negative(model, DESIGN))}"
             for name, model in zip(NAMES, self.candidates(), strict=True)
         )
         worst = int(np.argmax([np.abs(np.log(ratio)).max() for ratio in ratios]))
+        peak, tail = map(_against_observed, ratios[worst])
+        others = " ".join(
+            f"{name}: {ratio[0]:.1f}× and {ratio[1]:.1f}×."
+            for name, ratio in zip(NAMES, ratios, strict=True)
+            if name != NAMES[worst]
+        )
         return Scene(
             [plots.vpc(comparison, y, name) for name, comparison in zip(NAMES, comparisons, strict=True)],
-            verdicts.pop(worst),
-            f"{' '.join(verdicts)} Each is against the observed spread. Negative values at 24 h: {negative}.",
+            f"Against the observed spread, the {NAMES[worst].lower()} model's is {peak} at the peak and "
+            f"{tail} in the tail.",
+            f"{others} Negative at 24 h: {negative}.",
         )
 
 

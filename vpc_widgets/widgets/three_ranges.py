@@ -33,7 +33,7 @@ class ThreeRanges(Widget):
         "Times in the bin", 3, {n: f"{text.listed(map(str, t))} h" for n, t in BINS.items()}
     )
     subjects = controls.subject_count(60, high=240)
-    seed = controls.study_seed()
+    seed = controls.study_seed(7)
     presets = {
         "Identical subjects, one time": {"variability": 0, "times": 1},
         "4× the subjects": {"subjects": 240},
@@ -64,7 +64,7 @@ class ThreeRanges(Widget):
                 ranges.conditional,
                 f"Conditional interval at the mean F of {ranges.mean_f:.1f}",
             ),
-            (PERCENTILE_RANGE, ranges.percentiles, "The bin's 5th to 95th percentile"),
+            (PERCENTILE_RANGE, ranges.percentiles, "The bin's simulated 5th to 95th percentile"),
             (styles.OUTER_BAND, ranges.band, "Band for the 95th percentile"),
         )
         x = Axis(plots.CONCENTRATION, -0.5, 17)
@@ -78,14 +78,14 @@ class ThreeRanges(Widget):
             Labels(styles.NOTE, np.full(3, -0.2), np.add(heights, 0.42), names, "start"),
             Points(styles.OBSERVATIONS, observed, 0.45 + 0.3 * plots.scatter(observed.size)),
         ]
-        widths = [f"{ends[1] - ends[0]:.1f}" for _, ends, _ in rows]
+        # From the rounded ends, to agree with the labels.
+        widths = [f"{round(ends[1], 1) - round(ends[0], 1):.1f}" for _, ends, _ in rows]
         inside = [float(np.mean((observed >= ends[0]) & (observed <= ends[1]))) for _, ends, _ in rows]
         return Scene(
             [self._where(design.time, observed), Chart("The three ranges", x, ROWS, marks, weight=1.7)],
             f"The three ranges are {text.listed(widths)} mg/L wide.",
             f"They hold {text.listed(text.percent(share) for share in inside)} of this study's "
-            f"{observed.size:,} observations. Ranges 2 and 3 come from the replicates; only range 1 comes "
-            "from the formula.",
+            f"{observed.size:,} observations. Only range 1 comes from the formula.",
         )
 
     def _where(self, time: np.ndarray, observed: np.ndarray) -> Chart:

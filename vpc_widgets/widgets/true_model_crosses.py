@@ -39,7 +39,7 @@ class TrueModelCrosses(Widget):
         x = Axis(
             "Each point is one whole study", 0, 1, ticks=(0.5,), tick_labels=(f"{self.studies} studies",)
         )
-        y = Axis("95th percentile at 2 h (mg/L)", 10, 16.8)
+        y = Axis("95th percentile (mg/L)", 10, 16.8)
         position = (np.arange(self.studies) + 0.5) / self.studies
         outside = (repeats < lower) | (repeats > upper)
         marks: list[Mark] = [
@@ -50,11 +50,14 @@ class TrueModelCrosses(Widget):
         ]
         departure = self.observed - np.clip(self.observed, lower, upper)
         beyond = np.maximum(lower - repeats, repeats - upper) >= abs(departure)
-        as_far = f" Of these studies, {beyond.sum()} lay at least as far out." if departure else ""
+        yours = f"Yours lies {sentences.how_far(departure)} the interval of {text.span(lower, upper)}"
+        if departure:
+            yours += (
+                f"; {beyond.sum() or 'none'} of these got that far out. The rarer, the more it deserves "
+                "a look. It is no formal test: a VPC makes many comparisons"
+            )
         return Scene(
             [Chart("", x, y, marks)],
-            f"The model is true in every study, and {outside.sum()} of {self.studies} lie outside the band.",
-            f"Yours lies {sentences.how_far(departure)} the interval of {text.span(lower, upper)}.{as_far} "
-            "A rare value deserves a closer look. It is still no formal test, since a VPC offers many "
-            "comparisons to pick from.",
+            f"The model is true, and the band misses {outside.sum() or 'none'} of {self.studies} studies.",
+            f"{yours}.",
         )

@@ -38,7 +38,8 @@ class VariancesAdd(Widget):
 
     def draw(self) -> Scene:
         additive, proportional = self.pairs()
-        x, y = Axis("Additive error εa (mg/L)", -2.8, 2.8), Axis("Proportional error F·εp (mg/L)", -6, 6)
+        # One range for both, or the smaller error would look the larger.
+        x, y = Axis("Additive error εa (mg/L)", -6, 6), Axis("Proportional error F·εp (mg/L)", -6, 6)
         cloud = Points(
             replace(styles.OBSERVATIONS, colour="conditional", label="One draw"), additive, proportional
         )
@@ -50,9 +51,9 @@ class VariancesAdd(Widget):
         )
         grid, sd = conditional.F_GRID, float(self.error.sd(self.f))
         marks: list[Mark] = [
-            Line(styles.PREDICTION.named("SD with this ρ"), grid, self.error.sd(grid)),
             Line(SUMMED, grid, replace(self.error, correlation=1).sd(grid)),
             Line(INDEPENDENT, grid, replace(self.error, correlation=0).sd(grid)),
+            Line(styles.PREDICTION.named("SD with this ρ"), grid, self.error.sd(grid)),
             conditional.chosen_points(self.f, sd),
         ]
         curves = conditional.against_f(
