@@ -87,7 +87,7 @@ def counts(bins: Bins, x: Axis, y: Axis) -> Labels:
             (i for i, end in enumerate(line_ends) if end <= position - half), int(np.argmin(line_ends))
         )
         line_ends[line] = position + half
-        heights.append(y.at(0.97 - 0.05 * line))
+        heights.append(y.at(0.95 - 0.05 * line))
     return Labels(styles.COUNT.named("Count"), middle, heights, labels)
 
 

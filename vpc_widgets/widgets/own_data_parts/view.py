@@ -10,7 +10,6 @@ from typing import Any
 import ipywidgets
 
 from vpc_widgets.analysis.export import csv_text
-from vpc_widgets.limits import UPLOAD_MB
 from vpc_widgets.widgets.own_data import COLUMNS, ROLES, OwnData
 from vpc_widgets.widgets.own_data_parts.sources import Given
 from vpc_widgets.widgets.parts.kit import download_link, set_class
@@ -57,16 +56,14 @@ class OwnDataView(WidgetView):
         rows = [
             kit.box("vw-file", [self.paths[role], self.uploads[role], self._in_use[role]]) for role in ROLES
         ]
-        limit = kit.html(
-            "vw-note", f"Upload takes files up to {UPLOAD_MB} MB. Choose a larger one by its path."
-        )
-        back = kit.button("Back to the example", partial(self._use, dict.fromkeys(ROLES)))
+        self._back = kit.button("Back to the example", partial(self._use, dict.fromkeys(ROLES)))
         self.prepare = kit.button(
             "Take it away: figure, table, report, Python", self._prepare, "vw-button vw-primary"
         )
         self.takeaway = kit.html("vw-takeaway")
         head, *rest = self.root.children
-        files = kit.box("vw-files", [*rows, kit.box("vw-file", [limit, back]), self._progress])
+        files = kit.box("vw-files", [*rows, self._progress])
+        head.children = [head.children[0], self._back, *head.children[1:]]
         self.root.children = [head, files, *rest, kit.box("vw-actions", [self.prepare]), self.takeaway]
         self._show_files()
 
@@ -80,6 +77,7 @@ class OwnDataView(WidgetView):
         for role, table in zip(ROLES, given, strict=True):
             name = table.name if table else "none yet" if any(given) else "the example"
             self._in_use[role].value = f"In use: <b>{escape(name)}</b>"
+        set_class(self._back, "vw-hidden", not any(given))
         set_class(self.prepare, "vw-hidden", self.widget.scene.refused)
 
     def _uploaded(self, role: str, change: Any) -> None:

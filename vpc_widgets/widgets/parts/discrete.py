@@ -70,7 +70,7 @@ class DiscreteWidget(Widget):
                 comparison,
                 index,
                 WEEK,
-                fraction_axis(f"Fraction of {self.subjects} subjects"),
+                fraction_axis("Fraction of subjects"),
                 Units(" weeks"),
                 text.capitalised(name),
             )
