@@ -27,6 +27,7 @@ def test_a_dragged_value_moves_the_arithmetic_and_stays_on_the_axis(run_cells):
     tab = run_cells(IMPORT + "vw.widgets.PoolingExample()")
     widget = tab.widgets.first
     b3 = widget.locator(".dot.element").last
+    expect(b3).to_have_css("cursor", "grab")
     drag(tab, b3, 0, -280)
     expect(widget).to_contain_text("Sorted: 7, 8, 11, 12, 13, 17")
     expect(widget).to_contain_text("(11 + 12) / 2 = 11.5")

@@ -123,6 +123,7 @@ def make(mark: Layer, scales: Scales, values: dict[str, Any]) -> bqplot.Mark:
     return bqplot.Scatter(
         marker="circle" if ring else style.shape,
         fill=not ring,
+        stroke="var(--vw-handle)" if along else None,  # the style sheet finds handles by this
         stroke_width=style.width * ring,
         default_size=area,
         opacities=[style.opacity],

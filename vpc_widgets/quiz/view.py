@@ -134,5 +134,7 @@ def _messages(attempt: Attempt) -> list[tuple[str, str]]:
         return [("Compare yours with this answer.", question.explanation)]
     if verdict.right:
         return [("✓ Right.", question.explanation)]
+    if attempt.finished and not verdict.feedback:
+        return [("✗ Not quite. The answer:", question.solution)]
     wrong = ("✗ Not quite.", "\n".join(verdict.feedback))
     return [*hints, wrong, *([("The answer:", question.solution)] if attempt.finished else [])]

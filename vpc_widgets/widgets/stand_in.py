@@ -17,7 +17,7 @@ TRUE_PROPORTIONAL = 0.2
 DESIGN = study.design(60)
 SHOWN = 5
 OBSERVED = replace(styles.OBSERVED_MEDIAN, label="", width=1, size=4, shape=None)
-SIMULATED = replace(styles.PREDICTION, label="", width=1.3)
+SIMULATED = replace(styles.LEADER, width=1.3)
 
 
 def partly_absorbed(

@@ -55,7 +55,7 @@ class ThreeCauses(Widget):
         titles = (
             "A. Structure",
             "B. Set-up",
-            "C. Sparse bin" + " (selected study)" * selected,
+            "C. Sparse bin" + " (selected)" * selected,
         )
         y = Axis(plots.CONCENTRATION, 0, 10.5)
         places = [

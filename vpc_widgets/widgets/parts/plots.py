@@ -16,7 +16,7 @@ from vpc_widgets.check.phrases import Units
 UNITS = Units(" h", " mg/L")
 CONCENTRATION = "Concentration (mg/L)"
 TIME = Axis("Time after dose (h)", 0, 25.5, ticks=(0, 4, 8, 12, 16, 20, 24))
-FREQUENCY = Axis("Relative frequency", 0, 1.2, ticks=(0, 0.5, 1))
+FREQUENCY = Axis("Frequency (peak = 1)", 0, 1.2, ticks=(0, 0.5, 1))
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 

@@ -43,7 +43,7 @@ class WidgetView:
         self.root = kit.box(
             "vw-widget",
             [
-                kit.box("vw-head", [title, *self.presets.values(), kit.box("vw-actions", actions)]),
+                kit.box("vw-head", [title, kit.box("vw-actions", [*self.presets.values(), *actions])]),
                 self._controls,
                 *([self._table.root] if self._table else []),
                 self._legend,
