@@ -138,6 +138,16 @@ def test_an_upload_over_the_limit_is_refused_in_the_widget(run_cells, tmp_path):
     expect(widget).not_to_contain_text("is over")
 
 
+def test_a_slider_does_not_swap_the_tabs_icon(run_cells):
+    tab = run_cells(IMPORT + "vw.widgets.Anatomy()")
+    icons = []
+    tab.page.expose_function("noteIcon", icons.append)
+    changes = "{subtree: true, attributeFilter: ['rel']}"
+    tab.page.evaluate(f"new MutationObserver(() => noteIcon(1)).observe(document.head, {changes})")
+    tab.sliders()[0].press("End")
+    assert not icons
+
+
 def test_run_all_leaves_the_first_plot_on_screen(tab):
     tab.open("00-start-here.ipynb")
     tab.command("notebook:run-all-cells")

@@ -12,7 +12,8 @@ LAB_PAGE = f"/lab/tree/{FIRST_LESSON}"
 APP_PAGE = f"/voila/render/{FIRST_LESSON}"
 
 COURSE_OPTIONS: Options = {
-    # The course's own defaults, and no request to the outside.
+    # The course's own defaults, and no request to the outside. The tab's busy icon is off among them:
+    # swapping it twice for each move of a slider delays the plot.
     "LabApp": {
         "app_settings_dir": str(Path(__file__).with_name("lab_settings")),
         "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
