@@ -73,7 +73,7 @@ def main() -> int:
         seconds.append((whole, work))
         print(f"{size:>5,} hand-ins: the command {whole:.2f} s, its work alone {work:.2f} s of CPU")
     ratios = [large / small for small, large in zip(*seconds, strict=True)]
-    print(f"Ratio: the command {ratios[0]:.1f}, its work alone {ratios[1]:.1f} (at most {MOST_RATIO})")
+    print(f"Ratio: the command {ratios[0]:.1f} (at most {MOST_RATIO}), its work alone {ratios[1]:.1f}")
     return int(ratios[0] > MOST_RATIO)
 
 

@@ -138,6 +138,11 @@ def test_an_upload_over_the_limit_is_refused_in_the_widget(run_cells, tmp_path):
     expect(widget).not_to_contain_text("is over")
 
 
+def test_the_kernels_messages_are_sent_without_delay(run_cells):
+    log = run_cells("1").server.log
+    assert {line.strip() for line in log if line.startswith("No delay")} == {"No delay: True"}
+
+
 def test_a_slider_does_not_swap_the_tabs_icon(run_cells):
     tab = run_cells(IMPORT + "vw.widgets.Anatomy()")
     icons = []

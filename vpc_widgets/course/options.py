@@ -21,6 +21,7 @@ COURSE_OPTIONS: Options = {
         "news_url": None,
     },
     "LanguageServerManager": {"autodetect": False},  # the search starts other programs, to no use here
+    "ServerApp": {"kernel_websocket_connection_class": "vpc_widgets.course.connection.PromptConnection"},
     "VoilaConfiguration": {
         "template": "vpc-course",
         "allow_template_override": "NO",

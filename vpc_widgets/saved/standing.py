@@ -1,13 +1,12 @@
 """What a learner's events add up to, question by question."""
 
-from dataclasses import dataclass
+import msgspec
 
 from vpc_widgets.saved.format import Event, Progress
 
 
-@dataclass(frozen=True)
-class Standing:
-    answers: list[Event]  # oldest first, and never empty
+class Standing(msgspec.Struct, frozen=True, gc=False):  # a class has very many, and none is in a cycle
+    answers: tuple[Event, ...]  # oldest first, and never empty
 
     @property
     def scored(self) -> bool:
@@ -40,4 +39,4 @@ def standings(progress: Progress) -> dict[str, Standing]:
     for event in progress.events:
         if event.is_answer:
             answers.setdefault(event.question, []).append(event)
-    return {question: Standing(events) for question, events in answers.items()}
+    return {question: Standing(tuple(events)) for question, events in answers.items()}

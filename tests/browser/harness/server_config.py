@@ -1,6 +1,9 @@
 """The Jupyter configuration of a server under test."""
 
+import socket
 import sys
+
+from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 
 c = get_config()  # noqa: F821
 c.LabApp.expose_app_in_browser = True
@@ -16,3 +19,13 @@ def _refuse_outside_hosts(event, arguments):
 
 
 sys.addaudithook(_refuse_outside_hosts)
+
+
+async def _open_and_report(self, kernel_id, usual=KernelWebsocketHandler.open):
+    connection = self.ws_connection.stream.socket
+    await usual(self, kernel_id)
+    if connection.fileno() >= 0:
+        print(f"No delay: {bool(connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))}", flush=True)
+
+
+KernelWebsocketHandler.open = _open_and_report
