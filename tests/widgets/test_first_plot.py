@@ -38,6 +38,6 @@ def test_a_notebook_that_is_no_lesson_never_waits(pauses):
     assert not pauses
 
 
-def test_the_model_that_loads_bqplot_is_one_of_its_own():
-    ours, theirs = first_plot._AnyBqplotModel(), bqplot.Tooltip()
-    assert (ours._model_module, ours._model_name) == (theirs._model_module, theirs._model_name)
+def test_the_models_that_load_bqplot_are_its_own():
+    theirs = {model._model_module: model._model_name for model in (bqplot.Tooltip(), bqplot.LinearScale())}
+    assert theirs == first_plot.A_MODEL_OF_EACH_MODULE

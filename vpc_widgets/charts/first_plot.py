@@ -10,11 +10,13 @@ import traitlets
 SECONDS_TO_PAINT = 0.25
 # Imports make many objects and no garbage. At the usual threshold, looking for it takes a fifth of the wait.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
+# The browser loads a module when it meets the first of its models.
+A_MODEL_OF_EACH_MODULE = {"bqplot": "TooltipModel", "bqscales": "LinearScaleModel"}
 
 
-class _AnyBqplotModel(ipywidgets.Widget):
-    _model_name = traitlets.Unicode("TooltipModel").tag(sync=True)
-    _model_module = traitlets.Unicode("bqplot").tag(sync=True)
+class _BareModel(ipywidgets.Widget):
+    _model_name = traitlets.Unicode().tag(sync=True)
+    _model_module = traitlets.Unicode().tag(sync=True)
     _model_module_version = traitlets.Unicode("*").tag(sync=True)
 
 
@@ -23,11 +25,14 @@ class FirstPlot:
         self._usual_threshold: tuple[int, ...] = ()  # set while the plot is expected
         self._made_at: float | None = None
 
-    def expect(self) -> ipywidgets.Widget:
-        """Returns a widget for the caller to close. It has the browser load bqplot while Python does."""
+    def expect(self) -> list[ipywidgets.Widget]:
+        """Returns widgets for the caller to close. They have the browser load bqplot while Python does."""
         self._usual_threshold, self._made_at = self._usual_threshold or gc.get_threshold(), None
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-        return _AnyBqplotModel()
+        return [
+            _BareModel(_model_module=module, _model_name=name)
+            for module, name in A_MODEL_OF_EACH_MODULE.items()
+        ]
 
     def note_plot(self) -> None:
         self._made_at = time.monotonic()

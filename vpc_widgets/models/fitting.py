@@ -46,6 +46,8 @@ def individual_curves(model: Model, one_subject: Design, curves: Floats) -> Floa
     f = model.individual_predictions(one_subject, eta)
     weights = model.error.sd(f) ** -2.0
     # −2 log(likelihood × prior), with the square expanded so that it is subjects × candidates.
-    misfit = curves**2 @ weights.T - 2 * curves @ (weights * f).T
+    # With @, BLAS would start threads that keep every core busy while the browser tries to paint.
+    terms = np.vstack([weights.T, -2 * (weights * f).T]).copy(order="C")
+    misfit = np.einsum("st,tc->sc", np.hstack([curves**2, curves]), terms)
     misfit += (weights * f**2 - np.log(weights)).sum(axis=1) + (eta**2).sum(axis=(0, 2))
     return f[misfit.argmin(axis=1)]

@@ -35,4 +35,4 @@ class BeginningView:
         self.root = self._kit.html("vw-note", f"{BACK_TO_THE_TOP}{SKIP_UNSEEN_CELLS}✓ The lesson is live.")
 
     def close(self) -> None:
-        self._kit.close(self._head_start)
+        self._kit.close(*self._head_start)
