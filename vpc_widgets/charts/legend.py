@@ -47,5 +47,6 @@ def _swatch(mark: Mark) -> str:
         drawn += f'<circle r="6" fill="none" {stroke}/>'
     elif style.shape:
         outline = OUTLINES.get(style.shape, CIRCLE)
-        drawn += f'<path d="{outline}" transform="scale({min(12, max(5, style.size))})" fill="currentColor"/>'
+        fill = f'fill="currentColor" fill-opacity="{style.opacity}"'
+        drawn += f'<path d="{outline}" transform="scale({min(12, max(5, style.size))})" {fill}/>'
     return drawn

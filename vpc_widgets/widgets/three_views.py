@@ -23,7 +23,7 @@ X = plots.spread_sideways(DESIGN.time, study.bins(DESIGN)).reshape(DESIGN.subjec
 MISRECORDED = ([6, 22, 41], [2, 3, 1])  # subjects, and which of their samples
 FAR = 3.5
 SUBJECT = replace(styles.OBSERVED_MEDIAN, label="The subject", shape="cross", size=9)
-CHOSEN_BIN = replace(styles.OBSERVATIONS, label="The bin", shape="square", size=4, opacity=1)
+CHOSEN_BIN = replace(styles.OBSERVATIONS, label="The bin", size=5, opacity=1)
 
 
 def _model(case: str) -> Model:
