@@ -10,7 +10,6 @@ from vpc_widgets.charts.vpc import crossings, extents, tip
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.check.phrases import Units
 
-BAND = styles.FRACTION_BAND
 OBSERVED = replace(styles.OBSERVED_MEDIAN, label="Observed fraction", shape="square", width=1.5, size=6)
 
 
@@ -23,8 +22,7 @@ def fraction_chart(
 ) -> Chart:
     one = comparison.only(category)
     left, right = extents(one.bins, x)
-    # The outline keeps a band visible where every replicate gives the same fraction.
-    style = replace(BAND, label=f"{text.number(100 * one.interval, 4)}% band for fraction", width=0.8)
+    style = styles.FRACTION_BAND.named(f"{text.number(100 * one.interval, 4)}% band for fraction")
     marks = (
         Band.boxes(style, left, right, one.sim_lower.T, one.sim_upper.T),
         Line(OBSERVED, one.bins.centre, one.observed.T),

@@ -41,6 +41,7 @@ OBSERVED_MEDIAN = Style("observed", "Observed median", shape="circle", width=2)
 OBSERVED_OUTER = Style("observed", "Observed 5th, 95th", dash="dashed", shape="diamond", width=1.2, size=5.5)
 MEDIAN_BAND = Style("median", "Band for the median", width=1, opacity=0.45)
 OUTER_BAND = Style("outer", "Bands for 5th, 95th", width=0, opacity=0.34)
+# The outline keeps a band visible where every replicate gives the same fraction.
 FRACTION_BAND = Style("fraction", width=0.8, opacity=0.28)
 REPLICATE_MEDIAN = Style("median", "Replicate medians", width=1.5)
 REPLICATE_OUTER = Style("outer", "Replicate 5th, 95th", width=1.5)

@@ -1,7 +1,7 @@
 """The input on screen for each kind of question. Each gives its `answer` in the form that `mark` takes."""
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 
@@ -12,11 +12,14 @@ from vpc_widgets.quiz.number_question import Number
 from vpc_widgets.quiz.question import Question
 from vpc_widgets.widgets.parts.kit import Kit
 
+if TYPE_CHECKING:
+    from vpc_widgets.charts.live import LiveChart
+
 
 class AnswerInput:
     def __init__(self, question: Question) -> None:
         self._question, self._kit = question, Kit()
-        self._chart: Any = None
+        self._chart: LiveChart | None = None
         self.fields = self._make_fields()
         parts = self.fields
         if isinstance(question, PickBin):
@@ -93,9 +96,10 @@ class AnswerInput:
             if not radio.disabled:
                 radio.value = key
 
-        live = self._chart = LiveChart(bin_chart(question), pick)
+        chart = bin_chart(question)
+        live = self._chart = LiveChart(chart, pick)
         radio.observe(lambda change: live.show(bin_chart(question, change.new)), "value")
         return [
-            self._kit.html("vw-legend", legend_html([bin_chart(question)])),
+            self._kit.html("vw-legend", legend_html([chart])),
             self._kit.box("vw-plots", [live.figure]),
         ]

@@ -1,11 +1,13 @@
 """Lesson 07: the automatic methods, on samples that cluster around planned times."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from vpc_widgets.charts import styles
 from vpc_widgets.charts.chart import upright
+from vpc_widgets.check.bins import Bins
 from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.check.edges import edge_rule
 from vpc_widgets.widgets.parts import controls, plots, sentences, study
@@ -15,6 +17,11 @@ from vpc_widgets.widgets.parts.widget import Widget
 VISITS = (1, 2, 4, 8, 14, 23)
 _PLANNED = study.design(40, VISITS)
 DESIGN = replace(_PLANNED, time=_PLANNED.time * (1 + 0.07 * plots.scatter(_PLANNED.time.size)))
+
+
+@cache
+def _bins(method: str, count: int) -> Bins:
+    return Bins.assign(DESIGN.time, edge_rule("auto" if method == "auto" else (method, count))(DESIGN.time))
 
 
 class AutomaticBins(Widget):
@@ -31,13 +38,14 @@ class AutomaticBins(Widget):
         return super().offers(name) and (name != "count" or self.method != "auto")
 
     def comparison(self) -> Comparison:
-        edges = edge_rule("auto" if self.method == "auto" else (self.method, self.count))(DESIGN.time)
         observed = study.observations(study.MODEL, DESIGN, self.seed)
-        return study.compare(observed, study.MODEL, DESIGN, study.bins(DESIGN, tuple(edges.tolist())))
+        return study.compare(observed, study.MODEL, DESIGN, _bins(self.method, self.count))
 
     def mixed_and_split(self) -> tuple[int, int]:
         """The bins that hold several visits, and the visits that lie in several bins."""
-        holds = np.array([np.isin(VISITS, _PLANNED.time[rows]) for rows in self.comparison().bins.members])
+        holds = np.array(
+            [np.isin(VISITS, _PLANNED.time[rows]) for rows in _bins(self.method, self.count).members]
+        )
         return int((holds.sum(axis=1) > 1).sum()), int((holds.sum(axis=0) > 1).sum())
 
     def draw(self) -> Scene:

@@ -65,7 +65,7 @@ class MoveTheEdges(Widget):
             f"{text.count(bins.n[smallest], 'observation')}, and its median's band is "
             f"{sentences.mg(sentences.width(comparison, smallest, 1), 2)} wide.",
             f"{sentences.tally(comparison)}. "
-            f"{' '.join(report.sparse_bins({'all': comparison}, plots.UNITS))} "
+            f"{' '.join(report.sparse_bins({report.UNSTRATIFIED: comparison}, plots.UNITS))} "
             + f"Left out as empty: {text.count(merged, 'bin')}."
             * bool(merged),
         )

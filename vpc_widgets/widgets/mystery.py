@@ -60,11 +60,8 @@ class Mystery(MarkedWidget):
             )
         marks, clear = self.marks(), patterns.clear_patterns(case)
         seen = "; ".join(text.uncapitalised(patterns.PATTERNS[name]) for name in clear[:2] or [NONE])
-        others = [
-            text.uncapitalised(fault.cause)
-            for kind, fault in FAULTS.items()
-            if kind in patterns.fair_causes(case) - {case.kind}
-        ]
+        possible = patterns.fair_causes(case) - {case.kind}
+        others = [text.uncapitalised(fault.cause) for kind, fault in FAULTS.items() if kind in possible]
         return Scene(
             charts,
             f"{'✓ The plots support' if marks['pattern'] else '✗ The plots do not support'} what you saw. "

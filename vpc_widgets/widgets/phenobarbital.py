@@ -16,7 +16,7 @@ from vpc_widgets.check.comparison import Comparison
 from vpc_widgets.models.error import ResidualError
 from vpc_widgets.models.pk import iv_bolus
 from vpc_widgets.models.population import Model
-from vpc_widgets.widgets.parts import controls, plots, real, study
+from vpc_widgets.widgets.parts import controls, plots, real, sentences, study
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.widget import Widget
 
@@ -65,8 +65,8 @@ def _panels() -> list[Bins]:
 
 
 def _sides(comparison: Comparison) -> str:
-    counts = {"above": (comparison.departure > 0).sum(), "below": (comparison.departure < 0).sum()}
-    return " and ".join(f"{n} {side}" for side, n in counts.items() if n) or "none"
+    counts = sentences.count_by_side(comparison.departure)
+    return " and ".join(f"{n} {side}" for side, n in counts.items()) or "none"
 
 
 class Phenobarbital(Widget):
@@ -93,7 +93,8 @@ class Phenobarbital(Widget):
 
     def comparisons(self) -> list[Comparison]:
         design, observed = real.design_and_observations("phenobarbital")
-        return [study.compare(observed, self.model, design, bins) for bins in _panels()]
+        model = self.model
+        return [study.compare(observed, model, design, bins) for bins in _panels()]
 
     def draw(self) -> Scene:
         comparisons, y = self.comparisons(), Axis(plots.CONCENTRATION, -5, 65 if self.weight else 165)

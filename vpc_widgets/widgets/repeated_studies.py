@@ -33,6 +33,10 @@ def _batch(seed: int, index: int) -> Floats:
     )
 
 
+def _crossings(everyone: Comparison) -> Integers:
+    return np.count_nonzero(everyone.departure, axis=(1, 2))
+
+
 class RepeatedStudies(Widget):
     title = "Count the crossings of a true model"
     level = controls.Count("Interval level (%)", 90, 80, 96)
@@ -52,10 +56,11 @@ class RepeatedStudies(Widget):
         )
 
     def crossings(self) -> Integers:
-        return np.count_nonzero(self.comparison().departure, axis=(1, 2))
+        return _crossings(self.comparison())
 
     def draw(self) -> Scene:
-        everyone, crossings, rate = self.comparison(), self.crossings(), 1 - self.level / 100
+        everyone, rate = self.comparison(), 1 - self.level / 100
+        crossings = _crossings(everyone)
         latest = replace(everyone, observed=everyone.observed[-1])
         shares = 100 * np.bincount(crossings, minlength=COUNTS.size) / self.studies
         binomial = [

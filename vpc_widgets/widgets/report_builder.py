@@ -7,7 +7,7 @@ from vpc_widgets import text
 from vpc_widgets.typed import read_number
 from vpc_widgets.widgets.cases import report_task
 from vpc_widgets.widgets.cases.report_task import Departure
-from vpc_widgets.widgets.parts import controls, plots
+from vpc_widgets.widgets.parts import controls, plots, sentences
 from vpc_widgets.widgets.parts.marked import MarkedWidget
 from vpc_widgets.widgets.parts.scene import Scene
 from vpc_widgets.widgets.parts.subgroups import PANELS
@@ -162,12 +162,11 @@ class ReportBuilder(MarkedWidget):
 
 
 def _entries(departure: Departure) -> list[str]:
-    direction = "above" if departure.size > 0 else "below"
     return [
         departure.panel,
         text.number(departure.time),
         SUMMARY_NAMES[departure.summary],
-        direction,
+        sentences.side(departure.size),
         f"{abs(departure.size):.2f}",
     ]
 

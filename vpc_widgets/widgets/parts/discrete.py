@@ -86,8 +86,7 @@ class DiscreteWidget(Widget):
         ):
             sides = [
                 f"{side} at {text.count(n, 'visit')}"
-                for side, n in (("above", (departure > 0).sum()), ("below", (departure < 0).sum()))
-                if n
+                for side, n in sentences.count_by_side(departure).items()
             ]
             if found := sides + ["never observed"] * (not seen.any()):
                 patterns.append(f"{text.capitalised(name)}: {', '.join(found)}.")

@@ -28,6 +28,11 @@ def side(departure: float) -> str:
     return "above" if departure > 0 else "below" if departure < 0 else "inside"
 
 
+def count_by_side(departure: Floats) -> dict[str, int]:
+    """How many lie "above" and how many "below", without a side that has none."""
+    return {side(sign): n for sign in (1, -1) if (n := int((np.sign(departure) == sign).sum()))}
+
+
 def how_far(departure: float) -> str:
     """Such as "0.4 mg/L above", or "inside"."""
     return (f"{mg(abs(departure), 2)} " if departure else "") + side(departure)
